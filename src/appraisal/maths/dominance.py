@@ -1,0 +1,152 @@
+"""Dominance-based rough sets: "at least / at most" rules, and conflicts with dominance.
+
+Levels are attributes × rows, higher is better, and MISSING meets no condition.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from appraisal.maths.bits import Bits, count, pack
+from appraisal.maths.table import MISSING, Flags, Floats, Ints
+
+Relation = Literal["at least", "at most", "exactly"]
+
+LEAST_SUPPORT = 5
+LEAST_CONFIDENCE = 0.6
+_MOST_CONDITIONS = 3
+_MOST_RULES = 8  # for each conclusion
+_BEAM = 12
+_BATCH_WORDS = 1 << 16
+
+
+@dataclass(frozen=True)
+class Range:
+    """A condition: the attribute's level is from `low` to `high`."""
+
+    attribute: int
+    low: int
+    high: int
+
+    def holds(self, levels: Ints) -> Flags:
+        column = levels[self.attribute]
+        holds: Flags = (column >= self.low) & (column <= self.high)
+        return holds
+
+
+@dataclass(frozen=True)
+class OrderedRule:
+    """Of the `rows` that meet the conditions, `support` have `relation` the decision."""
+
+    conditions: tuple[Range, ...]
+    relation: Relation
+    decision: int
+    rows: int
+    support: int
+
+    @property
+    def confidence(self) -> float:
+        return self.support / self.rows
+
+
+def ordered_rules(levels: Ints, sizes: list[int], grades: Ints, classes: int) -> list[OrderedRule]:
+    """A few short rules for each conclusion, each too strong to be chance.
+
+    "At least" conclusions use only "at least" conditions, and likewise "at most". A middle grade
+    also gets "exactly" rules, which use both.
+    """
+    upward = [Range(a, low, size - 1) for a, size in enumerate(sizes) for low in range(1, size)]
+    downward = [Range(a, 0, high) for a, size in enumerate(sizes) for high in range(size - 1)]
+    goals: list[tuple[Relation, int, Flags, list[Range]]] = []
+    goals += [("at least", g, grades >= g, upward) for g in range(classes - 1, 0, -1)]
+    goals += [("at most", g, grades <= g, downward) for g in range(classes - 1)]
+    goals += [("exactly", g, grades == g, upward + downward) for g in range(1, classes - 1)]
+    return [
+        OrderedRule(conditions, relation, decision, rows, support)
+        for relation, decision, wanted, pool in goals
+        if pool and 0 < wanted.sum() < len(wanted)
+        for conditions, rows, support in _cover(levels, pool, wanted)
+    ]
+
+
+def _cover(
+    levels: Ints, pool: list[Range], wanted: Flags
+) -> list[tuple[tuple[Range, ...], int, int]]:
+    """Beam-search the conjunctions, then take those that account for most new rows in turn."""
+    meets, target = pack(np.array([each.holds(levels) for each in pool])), pack(wanted)
+    base, unexplained = float(wanted.mean()), target
+    rules = []
+    for _ in range(_MOST_RULES):
+        best, best_merit = None, 0.0
+        beam: list[tuple[int, ...]] = [()]
+        for length in range(1, _MOST_CONDITIONS + 1):
+            options = sorted({tuple(sorted({*old, c})) for old in beam for c in range(len(pool))})
+            options = [option for option in options if len(option) == length]
+            if not options:
+                break
+            covers = np.bitwise_and.reduce(meets[np.array(options)], axis=1)
+            rows, support, new = count(covers), count(covers & target), count(covers & unexplained)
+            surprise = _surprise(support, rows, base)
+            # By Chernoff's bound, no conjunction this long is so surprising by chance (p < 0.05).
+            needed = math.log(math.comb(len(pool), length) / 0.05)
+            merit = surprise * new / support.clip(min=1)
+            sound = (surprise > needed) & (support >= LEAST_CONFIDENCE * rows)
+            net = np.where(sound & (new >= LEAST_SUPPORT), merit / length**0.25, 0)
+            if net[i := int(net.round(9).argmax())] > best_merit:
+                best, best_merit = (options[i], covers[i], int(rows[i]), int(support[i])), net[i]
+            beam = [options[i] for i in np.argsort(-merit.round(9), kind="stable")[:_BEAM]]
+        if best is None:
+            break
+        rules.append((_merge([pool[c] for c in best[0]]), best[2], best[3]))
+        unexplained = unexplained & ~best[1]
+    return rules
+
+
+def _surprise(support: Ints, rows: Ints, base: float) -> Floats:
+    """rows × KL(confidence ‖ base) in nats, and 0 where confidence is not above the base rate."""
+    share = (support / rows.clip(min=1)).clip(base, 1 - 1e-12)
+    divergence = share * np.log(share / base) + (1 - share) * np.log((1 - share) / (1 - base))
+    surprise: Floats = rows * divergence
+    return surprise
+
+
+def _merge(conditions: list[Range]) -> tuple[Range, ...]:
+    merged: dict[int, Range] = {}
+    for new in sorted(conditions, key=lambda each: each.attribute):
+        old = merged.get(new.attribute, new)
+        merged[new.attribute] = Range(new.attribute, max(old.low, new.low), min(old.high, new.high))
+    return tuple(merged.values())
+
+
+def graded_below(levels: Ints, grades: Ints) -> Ints:
+    """For each row, how many rows it is no worse than on every attribute, and graded lower than.
+
+    A row with a missing level is compared with nobody. Rows that are alike are asked about once,
+    and each question is an intersection of bit sets.
+    """
+    conflicts = np.zeros(len(grades), np.int64)
+    known = (levels != MISSING).all(axis=0) & (len(levels) > 0)
+    for grade in np.unique(grades[known])[:-1]:
+        own = known & (grades == grade)
+        patterns, which = np.unique(levels[:, own], axis=1, return_inverse=True)
+        higher = levels[:, known & (grades > grade)]
+        within = [pack(column <= np.arange(levels.max() + 1)[:, None]) for column in higher]
+        step = max(1, _BATCH_WORDS // within[0].shape[1])
+        batches = (patterns[:, i : i + step] for i in range(0, patterns.shape[1], step))
+        conflicts[own] = np.concatenate([_in_all(within, batch) for batch in batches])[which]
+    return conflicts
+
+
+def graded_above(levels: Ints, grades: Ints) -> Ints:
+    """For each row, how many rows it is no better than on every attribute, and graded above."""
+    mirrored = np.where(levels == MISSING, MISSING, levels.max(initial=0) - levels)
+    return graded_below(mirrored, -grades)
+
+
+def _in_all(within: list[Bits], patterns: Ints) -> Ints:
+    common = within[0][patterns[0]]
+    for sets, column in zip(within[1:], patterns[1:], strict=True):
+        common &= sets[column]
+    return count(common)
