@@ -1,0 +1,151 @@
+"""Reads config.yaml, and words what is wrong with it by line."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from appraisal import config as sections
+from appraisal import limits
+from appraisal.config import Config
+from appraisal.config_checks import contradictions
+from appraisal.errors import InputError, did_you_mean, quoted
+from appraisal.text import decode
+
+NAME = "config.yaml"
+_MOST_NODES = 500_000
+
+Place = tuple[str | int, ...]
+
+
+def load_config(project: Path, overrides: Mapping[str, Any] | None = None) -> Config:
+    """The project's settings, with `overrides` in place of its top-level keys."""
+    path = project / NAME
+    if not path.is_file():
+        raise InputError(
+            f"There is no {NAME} in this folder. Go to a project, or start one with "
+            "`appraisal init DIR`."
+        )
+    if path.stat().st_size > limits.CONFIG_BYTES:
+        raise InputError(f"{NAME} is over the limit of {limits.CONFIG_BYTES >> 20} MB.")
+    document = _Document(decode(path.read_bytes(), NAME))
+    try:
+        config = Config.model_validate({**document.settings, **(overrides or {})})
+    except ValidationError as error:
+        raise InputError(*document.explain(error.errors())) from None
+    if faults := [f"{document.locate(place)}: {text}" for place, text in contradictions(config)]:
+        raise InputError(*faults)
+    return config
+
+
+class _Document:
+    """YAML with every value kept as text, so that `00123`, `no` and `2026.10` stay as written."""
+
+    def __init__(self, text: str) -> None:
+        self.lines: dict[Place, int] = {}
+        try:
+            settings = self._value(yaml.compose(text, yaml.BaseLoader), ())
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            raise InputError(
+                f"{NAME}, line {line}: {error.problem}. Indent with spaces, close each bracket, "
+                "and put quotes around text that holds a colon or starts with a symbol."
+            ) from None
+        except (yaml.YAMLError, RecursionError):
+            raise InputError(f"{NAME} cannot be read as YAML. Save it as plain text.") from None
+        if not isinstance(settings, dict):
+            raise InputError(f"{NAME} must hold settings such as `period: 2026Q4`, one on a line.")
+        self.settings: dict[str, Any] = settings
+
+    def _value(self, node: yaml.Node | None, place: Place) -> Any:
+        if node is None:
+            return None
+        self.lines.setdefault(place, node.start_mark.line + 1)
+        if len(self.lines) > _MOST_NODES:
+            raise InputError(f"{NAME} holds over {_MOST_NODES:,} values. Remove nested aliases.")
+        if isinstance(node, yaml.ScalarNode):
+            blank = not node.style and node.value in ("", "~", "null", "Null", "NULL")
+            return None if blank else node.value
+        if isinstance(node, yaml.SequenceNode):
+            return [self._value(item, (*place, i)) for i, item in enumerate(node.value)]
+        mapping: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        for key, value in node.value:
+            name, line = str(key.value), key.start_mark.line + 1
+            if name == "<<" and isinstance(value, yaml.MappingNode):
+                merged |= self._value(value, (*place, name))
+                continue
+            if name in mapping:
+                raise InputError(
+                    f"{NAME}, lines {self.lines[(*place, name)]} and {line}: {quoted(name)} is "
+                    "set twice. Remove one."
+                )
+            self.lines[(*place, name)] = line
+            mapping[name] = self._value(value, (*place, name))
+        return merged | mapping
+
+    def locate(self, place: Place) -> str:
+        """The file, line and key of the deepest part of `place` that the user wrote."""
+        known: Place = ()
+        for part in place:
+            known = (*known, part) if (*known, part) in self.lines else known
+        if not known:
+            return NAME + "".join(f", `{part}`" for part in place[:1])
+        keys = ".".join(part for part in known if isinstance(part, str))
+        return f"{NAME}, line {self.lines[known]}, `{keys}`"
+
+    def explain(self, errors: Sequence[ErrorDetails]) -> list[str]:
+        """One message for each place. Of a union's complaints, the most particular is kept."""
+        messages: dict[str, str] = {}
+        for error in sorted(errors, key=lambda each: each["type"].endswith("_type")):
+            place = self.locate(error["loc"])
+            if error["type"] == "missing":
+                place = f"{self.locate(error['loc'][:-1])}: `{error['loc'][-1]}`"
+                messages[place] = f"{place} is missing. Add it."
+            elif not any(other.startswith(place[:-1] + ".") for other in messages):
+                messages.setdefault(place, f"{place}: {_wording(error)}")
+        return list(messages.values())
+
+
+def _wording(error: ErrorDetails) -> str:
+    kind, given = error["type"], error["input"]
+    if kind == "extra_forbidden":
+        keys = _keys_at(error["loc"][:-1])
+        hint = did_you_mean(str(error["loc"][-1]), keys)
+        return "there is no such setting." + (hint or f" Use one of: {', '.join(keys)}.")
+    if kind == "value_error":
+        return error["msg"].removeprefix("Value error, ") + "."
+    if kind.startswith("date"):
+        return f"{quoted(given)} is not a date. Write it like 2027-01-31."
+    if kind in ("model_type", "dict_type"):
+        return "this should hold `key: value` settings."
+    if kind == "list_type":
+        return "this should be a list, like [first, second]."
+    if kind == "string_type":
+        return "this should be text. Fill it in, with quotes if it holds a colon or brackets."
+    wanted = error["msg"].replace("Input should", "it should").replace(" after validation", "")
+    found = f"{quoted(given)} cannot be used: " if isinstance(given, str) else ""
+    return f"{found}{wanted[0].lower()}{wanted[1:]}."
+
+
+def _keys_at(place: Place) -> list[str]:
+    """The settings that are allowed in the section at `place`."""
+    named: dict[str | int, type[sections.Section]] = {
+        "indicators": sections.Indicator,
+        "families": sections.Scheme,
+    }
+    plain: dict[str | int, type[sections.Section]] = {
+        "columns": sections.Columns,
+        "analysis": sections.Analysis,
+        "weights": sections.Weights,
+        "letter": sections.Letter,
+        "mail": sections.Mail,
+    }
+    if not place:
+        return list(Config.model_fields)
+    if len(place) > 1 and place[-2] in named:
+        return list(named[place[-2]].model_fields)
+    return list(plain.get(place[-1], sections.Source).model_fields)

@@ -1,0 +1,1 @@
+"""From HR's files, as they are saved, to one checked roster."""

@@ -1,0 +1,108 @@
+"""Each person's value of an indicator: a column, several raters, or an actual against a target."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from appraisal import limits
+from appraisal.config import Indicator
+from appraisal.errors import Findings, quoted
+from appraisal.ingest.join import Joined
+from appraisal.ingest.sheet import Column, Objects
+from appraisal.ingest.values import Numbers, is_blank, labels, numbers, positions
+from appraisal.maths.table import Flags, Floats
+
+_NOT_NUMBERS = (
+    "Write a number, or leave the cell blank. If the column holds words, list them from worst "
+    "to best under the indicator's `levels`."
+)
+
+
+@dataclass(frozen=True)
+class Measured:
+    """Numbers, places among the stated levels, or the names of unordered categories."""
+
+    values: Floats | Objects
+    percent: bool = False
+
+
+def measure(
+    name: str, indicator: Indicator, table: Joined, rows: Flags, findings: Findings
+) -> Measured:
+    found = [table.require(each, findings) for each in indicator.columns(name)]
+    columns = [column if rows.all() else column.take(rows) for column in found if column]
+    if len(columns) < len(found):
+        return Measured(np.full(rows.sum(), np.nan))
+    if indicator.better == "none" and indicator == Indicator(
+        **indicator.model_dump(include={"label", "weight", "better", "actionable"})
+    ):
+        return _categories(columns[0], findings)
+    if indicator.levels:
+        setting = f"indicators.{name}.levels"
+        parts = [Numbers(positions(c, indicator.levels, findings, setting), False) for c in columns]
+    else:
+        parts = [numbers(column, findings, _NOT_NUMBERS) for column in columns]
+    if len({part.percent for part in parts if not np.isnan(part.values).all()}) > 1:
+        findings.problems.append(
+            f"{columns[0].file}: some columns of {quoted(name)} are percentages and some are not. "
+            "Write them all alike."
+        )
+    if indicator.target:
+        target = indicator.fixed_target or parts[1].values
+        remedy = "Give a target above 0, or leave it blank."
+        unusable = np.broadcast_to(np.less_equal(target, 0), len(parts[0].values))
+        columns[-1].report(findings, unusable, "not a usable target", remedy)
+        return Measured((100 * parts[0].values / np.where(unusable, np.nan, target)).round(9), True)
+    values = parts[0].values
+    if indicator.raters:
+        values = _average([part.values for part in parts], list(indicator.raters.values()))
+        values = np.floor(values + 0.5) if indicator.levels else values
+    return Measured(values, any(part.percent for part in parts))
+
+
+def _average(ratings: list[Floats], shares: list[float]) -> Floats:
+    """Where a rater gave nothing, the others' shares are scaled up."""
+    given = np.array(shares)[:, None] * ~np.isnan(ratings)
+    total = given.sum(axis=0)
+    mean: Floats = np.nansum(given * ratings, axis=0) / np.where(total, total, np.nan)
+    return mean.round(9)
+
+
+def _categories(column: Column, findings: Findings) -> Measured:
+    values = np.where(column.map(is_blank, bool), "", labels(column))
+    if len(set(values) - {""}) > limits.LEVELS:
+        findings.problems.append(
+            f"{column.file}, column {column.letter} {quoted(column.name)}: over {limits.LEVELS} "
+            "different values, which is the limit for an indicator with no order. Group them, or "
+            "give numbers `bands`."
+        )
+    return Measured(values)
+
+
+def stated_cuts(
+    name: str, indicator: Indicator, measured: Measured, findings: Findings
+) -> list[float]:
+    """The config's cuts in the values' units: for percentages, 0.8 and 80 may both mean 80 %."""
+    cuts = indicator.cut_points
+    marked = any(cut.endswith("%") for cut in indicator.cuts or [])
+    known = measured.values[~np.isnan(measured.values)]
+    if not len(known) or marked == measured.percent:
+        return cuts
+    if marked:
+        findings.problems.append(
+            f"config.yaml: the cuts of {quoted(name)} are percentages, and its cells are not. "
+            "Write the cuts as the cells are written."
+        )
+        return cuts
+    scaled = [round(cut * 100, 10) for cut in cuts]
+    as_points, as_fractions = (
+        sum(known.min() < cut <= known.max() for cut in each) for each in (cuts, scaled)
+    )
+    if max(map(abs, cuts)) > 3 or (as_points and not as_fractions):
+        return cuts
+    if as_points or not as_fractions:
+        findings.problems.append(
+            f"config.yaml: {quoted(name)} is a percentage, so its cut {cuts[0]:g} may mean "
+            f"{cuts[0]:g}% or {scaled[0]:g}%. Write the cuts with their % sign."
+        )
+    return scaled

@@ -1,0 +1,123 @@
+"""Several tables as one, joined on id alone."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from appraisal.config import ROW_NUMBER, Source
+from appraisal.errors import Findings, InputError, counted, did_you_mean, quoted, some
+from appraisal.ingest.sheet import Column, Objects, Sheet, read_sheet
+from appraisal.ingest.values import identifiers
+from appraisal.maths.table import Flags, Ints
+from appraisal.text import fold
+
+
+@dataclass(frozen=True)
+class Joined:
+    """Everyone in any table, the first table's people first. Columns are in that order."""
+
+    ids: Objects
+    columns: dict[str, Column]
+    absent: dict[str, Flags]  # for each table's name, who is not in it
+    headings: list[str]
+
+    def require(self, name: str, findings: Findings) -> Column | None:
+        if name not in self.columns:
+            hint = did_you_mean(name, self.headings) or " Add it, or correct the config."
+            files = " or ".join(self.absent)
+            findings.problems.append(f"{files}: there is no column {quoted(name)}.{hint}")
+        return self.columns.get(name)
+
+
+def join(
+    sources: Sequence[Source],
+    files: Mapping[str, bytes],
+    id_column: str,
+    wanted: Collection[str],
+    findings: Findings,
+) -> Joined:
+    """Raises InputError where a table cannot be read at all."""
+    sheets, keys, failures = [], [], list[str]()
+    for source in sources:
+        try:
+            sheet, ids = _keyed(source, files[source.path], id_column, wanted, findings)
+            sheets.append(sheet)
+            keys.append(ids)
+        except InputError as error:
+            failures += error.args
+    if failures:
+        raise InputError(*failures)
+    headings = [heading for sheet in sheets for heading in sheet.headings]
+    if len(sheets) == 1:
+        nobody = {sheets[0].name: np.zeros(len(keys[0]), np.bool_)}
+        return Joined(keys[0], sheets[0].columns, nobody, headings)
+    everyone = pd.unique(np.concatenate(keys))
+    columns: dict[str, Column] = {}
+    absent = {}
+    for sheet, ids in zip(sheets, keys, strict=True):
+        places = np.full(len(everyone), -1)
+        places[pd.Index(everyone, dtype=object).get_indexer(pd.Index(ids, dtype=object))] = range(
+            len(ids)
+        )
+        absent[sheet.name] = places < 0
+        for name, column in sheet.columns.items():
+            aligned = _aligned(column, places)
+            if name in columns and name != id_column:
+                _compare(columns[name], aligned, findings)
+            columns.setdefault(name, aligned)
+    _report_unmatched(everyone, absent, findings)
+    return Joined(everyone, columns, absent, headings)
+
+
+def _keyed(
+    source: Source, data: bytes, id_column: str, wanted: Collection[str], findings: Findings
+) -> tuple[Sheet, Objects]:
+    key = source.id or id_column
+    if key == ROW_NUMBER:
+        sheet = read_sheet(data, source, findings, wanted)
+        return sheet, np.array([str(n + 1) for n in range(len(sheet.rows))], object)
+    sheet = read_sheet(data, source, findings, list(dict.fromkeys([key, *wanted])), [key])
+    if key not in sheet.columns:
+        hint = did_you_mean(key, sheet.headings) or " Correct `columns.id`, or the header."
+        raise InputError(f"{sheet.name}: there is no id column {quoted(key)}.{hint}")
+    return sheet, identifiers(sheet.columns[key], findings)
+
+
+def _aligned(column: Column, places: Ints) -> Column:
+    """The column in everyone's order, with a blank from row 0 for those who are not in it."""
+    taken = column.take(places)
+    cells, rows = np.where(places < 0, "", taken.cells), np.where(places < 0, 0, taken.rows)
+    return replace(taken, cells=cells, rows=rows)
+
+
+def _compare(first: Column, second: Column, findings: Findings) -> None:
+    unequal = (first.cells != second.cells) & (first.rows > 0) & (second.rows > 0)
+    first, second = first.take(unequal), second.take(unequal)
+    differs = (first.map(fold) != (folded := second.map(fold))) & (folded != "")
+    fault = f"not what {first.file} has for the same id"
+    second.report(findings, differs, fault, "Make them agree, or rename the column in one table.")
+
+
+def _report_unmatched(everyone: Objects, absent: dict[str, Flags], findings: Findings) -> None:
+    for name, lacking in absent.items():
+        if not lacking.any():
+            continue
+        ids = everyone[lacking].tolist()
+        findings.notices.append(
+            f"{name} has no row for {counted(len(ids), 'id')}: {some(list(map(quoted, ids)), 20)}. "
+            "They get no letter, and each is listed in results.csv."
+        )
+        strays = everyone[~lacking & np.any(list(absent.values()), axis=0)]
+        alike = {fold(each).lstrip("0"): each for each in strays}
+        pairs = [
+            f"{quoted(alike[key])} for {quoted(each)}"
+            for each in ids
+            if (key := fold(each).lstrip("0")) in alike
+        ]
+        if pairs:
+            findings.problems.append(
+                f"{name} has ids that differ from another table's only in leading zeros, case or "
+                f"spacing: {some(pairs, 10)}. If they are the same people, write them alike."
+            )

@@ -1,0 +1,1 @@
+"""Letters: an assessment is worded, poured into the template, and printed as a PDF."""

@@ -1,0 +1,84 @@
+"""The templates, styles and images that letters are made from, read once into memory.
+
+Rendering sees only these bytes. So a template can load nothing else, and their hash says exactly
+when letters must be made again.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from appraisal.config import Config
+from appraisal.errors import InputError
+from appraisal.store import as_json, digest
+from appraisal.text import decode
+
+BUILT_IN = Path(__file__).parents[1] / "templates"
+TEMPLATE, STYLE = "letter.html", "letter.css"
+_LOGO_TYPES = (".png", ".jpg", ".jpeg", ".svg")
+_MOST_BYTES = 200 << 20
+
+
+@dataclass(frozen=True)
+class Design:
+    files: dict[str, bytes]  # the project's by their own names, and the product's under default/
+
+    @classmethod
+    def of(cls, project: Path, config: Config) -> Design:
+        folder = project / config.letter.templates
+        if config.letter.templates != "templates" and not folder.is_dir():
+            raise InputError(
+                f"config.yaml, `letter.templates`: there is no folder {folder.name!r}."
+            )
+        if project.resolve().is_relative_to(folder.resolve()):
+            raise InputError(
+                "config.yaml, `letter.templates`: give the templates a folder of their own."
+            )
+        paths = _files_in(folder) | {
+            f"default/{name}": BUILT_IN / name for name in (TEMPLATE, STYLE)
+        }
+        if logo := config.letter.logo:
+            path = project / logo
+            if not path.is_file() or path.suffix.lower() not in _LOGO_TYPES:
+                raise InputError(
+                    f"config.yaml, `letter.logo`: {logo} is not a PNG, JPEG or SVG file."
+                )
+            paths[f"default/logo{path.suffix.lower()}"] = path
+        if sum(path.stat().st_size for path in paths.values()) > _MOST_BYTES:
+            raise InputError(
+                f"The templates and logo are over the limit of {_MOST_BYTES >> 20} MB."
+            )
+        return cls({name: path.read_bytes() for name, path in sorted(paths.items())})
+
+    @classmethod
+    def stored_in(cls, folder: Path) -> Design:
+        return cls({name: path.read_bytes() for name, path in _files_in(folder).items()})
+
+    @property
+    def logo(self) -> str | None:
+        return next((name for name in self.files if name.startswith("default/logo.")), None)
+
+    def text(self, name: str) -> str | None:
+        return decode(self.files[name], name) if name in self.files else None
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(as_json({name: digest(data) for name, data in sorted(self.files.items())}))
+
+    @cached_property
+    def assets(self) -> str:
+        """A hash of what can change a letter's look while its HTML stays the same."""
+        return Design({k: v for k, v in self.files.items() if not k.endswith(".html")}).fingerprint
+
+
+def _files_in(folder: Path) -> dict[str, Path]:
+    found = {}
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        if not path.resolve().is_relative_to(folder.resolve()):
+            raise InputError(f"{folder.name}/{name} links to outside its folder. Copy the file in.")
+        if path.is_file() and not path.name.startswith("."):
+            found[name] = path
+    return found

@@ -1,0 +1,178 @@
+"""Pours a worded letter into the template, in a sandbox that escapes all data."""
+
+import base64
+import mimetypes
+import re
+import traceback
+from functools import cache
+from typing import Any
+
+from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from appraisal.assessment import Assessment
+from appraisal.config import Config, Wording
+from appraisal.errors import InputError
+from appraisal.languages import in_language
+from appraisal.letters.design import STYLE, TEMPLATE, Design
+from appraisal.letters.wording import Letter, Writer
+from appraisal.model import Model
+from appraisal.phrases import phrasebook
+
+_LATIN = '"Noto Sans", "Noto Sans CJK SC"'
+_FONTS = {
+    "en": _LATIN,
+    "zh-Hans": '"Noto Sans CJK SC", "Noto Sans"',
+    "zh-Hant": '"Noto Sans CJK TC", "Noto Sans"',
+}
+_OTHER_SCRIPTS = '"Noto Sans Arabic", "Noto Sans Thai", "Noto Sans Hebrew", sans-serif'
+_LINKED = re.compile(r"""(?<=\bsrc=["'])[^"']+|(?<=\bhref=["'])[^"']+|(?<=url\()[^)]+""")
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """A letter's own fields are plain data, and need none of the sandbox's slow checks."""
+        if type(obj) is Letter and attribute in obj.__dict__:
+            return obj.__dict__[attribute]
+        return super().getattr(obj, attribute)
+
+
+class Markup:
+    def __init__(self, config: Config, model: Model, design: Design) -> None:
+        self.config, self.design = config, design
+        self.environment = _Sandbox(
+            loader=FunctionLoader(self._source),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self.writer = cache(
+            lambda family, language: Writer(config, family, model[family], language)
+        )
+        self.shared = cache(self._shared)
+        self.template = TEMPLATE if TEMPLATE in design.files else f"default/{TEMPLATE}"
+
+    def _source(self, name: str) -> tuple[str, str, None] | None:
+        text = self.design.text(name)
+        return None if text is None else (text, f"{self.config.letter.templates}/{name}", None)
+
+    def _shared(self, language: str) -> dict[str, Any]:
+        """What every letter in one language has in common."""
+        book, settings = phrasebook(language), self.config.letter
+        _ = book.gettext
+
+        def local(text: Wording | None) -> str:
+            return in_language(text or "", language)
+
+        contact = local(settings.contact) or _("your manager or Human Resources")
+        appeal = _("To ask a question or to appeal, contact %(contact)s.", contact=contact)
+        if settings.appeal_by:
+            appeal = _(
+                "To ask a question or to appeal, contact %(contact)s by %(date)s.",
+                contact=contact,
+                date=book.date(settings.appeal_by),
+            )
+        dateline = [
+            _("Personal and confidential"),
+            book.date(settings.issued) if settings.issued else "",
+        ]
+        organisation = local(self.config.organisation)
+        return {
+            "_": cache(book.translations.gettext),
+            "language": language,
+            "organisation": organisation,
+            "period": self.config.period,
+            "title": _("Performance appraisal, %(period)s", period=self.config.period),
+            "dateline": " · ".join(filter(None, dateline)),
+            "logo": self.design.logo,
+            "appeal": appeal,
+            "signatory": local(settings.signatory) or _("Human Resources"),
+            "signatory_title": local(settings.signatory_title) or organisation,
+        }
+
+    def html(self, person: Assessment, version: int = 1) -> str:
+        letter = self.writer(person.family, person.language).word(person)
+        _, correction = phrasebook(person.language).gettext, ""
+        if version > 1:
+            correction = _(
+                "This is version %(version)s of your letter. "
+                "It replaces the earlier one for this period.",
+                version=version,
+            )
+        try:
+            template = self.environment.get_template(self.template)
+            return template.render(
+                self.shared(person.language), letter=letter, correction=correction
+            )
+        except InputError:
+            raise
+        except Exception as error:  # a template can raise anything
+            raise InputError(self._blame(error)) from None
+
+    def _blame(self, error: Exception) -> str:
+        folder = self.config.letter.templates
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [
+            f"{f.filename}, line {f.lineno}" for f in frames if f.filename.startswith(folder + "/")
+        ]
+        what = error.message if isinstance(error, TemplateSyntaxError) else error
+        if isinstance(error, TemplateNotFound):
+            what = f"there is no {error.name} in the templates folder"
+        elif isinstance(error, RecursionError):
+            what = (
+                f'a template includes itself. To extend the built-in one, name "default/{TEMPLATE}"'
+            )
+        place = places[-1] if places else f"{folder}/{TEMPLATE}"
+        return f"{place}: {str(what).rstrip('.')}. Mend it, and try `appraisal preview ID`."
+
+    def css(self, language: str) -> str:
+        settings = self.config.letter
+        colour = bytes.fromhex(settings.colour[1:])
+        built_in = self.environment.overlay(autoescape=False).get_template(f"default/{STYLE}")
+        return (
+            built_in.render(
+                paper=settings.paper,
+                fonts=f"{_FONTS[language]}, {_OTHER_SCRIPTS}",
+                colour=settings.colour,
+                ink=_legible(colour),
+                tint=_mixed(colour, 255, 0.92),
+                rule=_mixed(colour, 255, 0.7),
+            )
+            + f"\n{self.design.text(STYLE) or ''}"
+        )
+
+    def self_contained(self, person: Assessment, version: int) -> str:
+        """The letter's HTML with its style and images inside it."""
+
+        def inline(link: re.Match[str]) -> str:
+            name = link[0].strip("\"' ")
+            if name not in self.design.files:
+                return link[0]
+            data = base64.b64encode(self.design.files[name]).decode()
+            return (
+                f"data:{mimetypes.guess_type(name)[0] or 'application/octet-stream'};base64,{data}"
+            )
+
+        html = self.html(person, version)
+        start = re.search(r"<meta charset[^>]*>|<head[^>]*>(?!\s*<meta charset)|$", html)
+        at = start.end() if start else 0
+        return _LINKED.sub(
+            inline, f"{html[:at]}\n<style>\n{self.css(person.language)}</style>{html[at:]}"
+        )
+
+
+def _mixed(colour: bytes, grey: int, share: float) -> str:
+    return "#" + bytes(round(part + (grey - part) * share) for part in colour).hex()
+
+
+def _legible(colour: bytes) -> str:
+    """The colour, darkened until it has WCAG's contrast of 4.5 to 1 with white."""
+
+    def luminance(shade: str) -> float:
+        parts = [((part / 255 + 0.055) / 1.055) ** 2.4 for part in bytes.fromhex(shade[1:])]
+        return float(0.2126 * parts[0] + 0.7152 * parts[1] + 0.0722 * parts[2])
+
+    shades = (_mixed(colour, 0, step / 20) for step in range(21))
+    return next(shade for shade in shades if 1.05 / (luminance(shade) + 0.05) >= 4.5)

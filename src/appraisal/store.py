@@ -1,0 +1,84 @@
+"""Files that are private, and either whole or absent."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import IO, Any, TypeVar, cast
+
+from pydantic import TypeAdapter
+from pydantic_core import from_json, to_json
+
+T = TypeVar("T")
+
+
+def keep_private() -> None:
+    """From now on, this process and its children make files for their owner alone."""
+    os.umask(0o077)
+
+
+@contextmanager
+def replacing(path: Path, durable: bool = True) -> Iterator[IO[bytes]]:
+    """A file that appears at `path` only once it is complete."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        with partial.open("wb") as file:
+            yield file
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write(path: Path, data: bytes, durable: bool = True) -> None:
+    with replacing(path, durable) as file:
+        file.write(data)
+
+
+def as_json(value: Any, indent: int | None = None) -> bytes:
+    return to_json(value, indent=indent, inf_nan_mode="null", fallback=_error_cell)
+
+
+def _error_cell(cell: Any) -> str:
+    return str(cell.value)
+
+
+def save(path: Path, value: Any) -> None:
+    write(path, as_json(value))
+
+
+def save_lines(path: Path, values: Iterable[Any]) -> None:
+    with replacing(path) as file:
+        file.writelines(as_json(value) + b"\n" for value in values)
+
+
+@cache
+def adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def load(path: Path, kind: type[T]) -> T:
+    return parse(path.read_bytes(), kind)
+
+
+def parse(data: bytes, kind: type[T]) -> T:
+    loaded: T = adapter(cast(Any, kind)).validate_json(data)
+    return loaded
+
+
+def load_plain(path: Path) -> Any:
+    return from_json(path.read_bytes())
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def file_digest(path: Path | str) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
