@@ -1,7 +1,9 @@
 """The two ways in which a command declines. Both end in a message, never a traceback."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+import errno
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 
 class Failure(Exception):
@@ -9,16 +11,23 @@ class Failure(Exception):
 
     exit_code = 1
 
+    def __str__(self) -> str:
+        if len(self.args) == 1:
+            return str(self.args[0])
+        return "\n".join([f"{len(self.args)} problems:", *(f"- {each}" for each in self.args)])
+
 
 class InputError(Failure):
     """The config or the data need mending. Each argument is one problem, with its remedy."""
 
     exit_code = 2
 
-    def __str__(self) -> str:
-        if len(self.args) == 1:
-            return str(self.args[0])
-        return "\n".join([f"{len(self.args)} problems:", *(f"- {each}" for each in self.args)])
+
+def from_system(error: OSError) -> Failure:
+    where = f"{error.filename}: " if error.filename else ""
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    remedy = "Free some space" if full else "Put that right"
+    return Failure(f"{where}{error.strerror or error}. {remedy}, and run the command again.")
 
 
 class Findings:
@@ -27,6 +36,13 @@ class Findings:
     def __init__(self) -> None:
         self.problems: list[str] = []
         self.notices: list[str] = []
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.problems += error.args
 
     def stop_on_problems(self) -> None:
         if self.problems:

@@ -11,7 +11,8 @@ import pandas as pd
 from appraisal.config import Source
 from appraisal.errors import Findings, InputError, did_you_mean, quoted, some
 from appraisal.frames import name_sets
-from appraisal.ingest.sheet import read_file, read_sheet
+from appraisal.ingest.files import read_file
+from appraisal.ingest.sheet import read_sheet
 from appraisal.maths.id3 import entropy, gains, id3
 from appraisal.maths.reducts import find_reducts
 from appraisal.maths.roughset import dependency, significance

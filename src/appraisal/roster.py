@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pydantic_core import from_json
 
 ASSESSED = "assessed"
 NOT_RATED = "not rated"
@@ -49,7 +50,8 @@ class Roster:
         return {"people": to_columns(self.people), "cohorts": cohorts, "notices": self.notices}
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Roster:
+    def parse(cls, data: bytes) -> Roster:
+        stored = from_json(data)
         cohorts = {
             name: Cohort(
                 _measures(each["values"]).set_axis(pd.Index(each["rows"], dtype=np.int64)),

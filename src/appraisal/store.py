@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any, TypeVar, cast
 
 from pydantic import TypeAdapter
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
 T = TypeVar("T")
 
@@ -71,12 +71,12 @@ def parse(data: bytes, kind: type[T]) -> T:
     return loaded
 
 
-def load_plain(path: Path) -> Any:
-    return from_json(path.read_bytes())
-
-
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def fingerprint(value: Any) -> str:
+    return digest(as_json(value))
 
 
 def file_digest(path: Path | str) -> str:

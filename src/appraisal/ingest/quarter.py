@@ -1,9 +1,7 @@
 """Reads and checks all of a period's files, and keeps only the columns that the config names."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,11 +10,11 @@ import pandas as pd
 from appraisal import limits
 from appraisal.config import EVERYONE, ROW_NUMBER, Config, Source, period_of
 from appraisal.config_checks import scheme_faults
-from appraisal.errors import Findings, InputError, quoted, some
+from appraisal.errors import Findings, quoted, some
 from appraisal.ingest.indicators import Measured, measure, stated_cuts
 from appraisal.ingest.join import Joined, join
 from appraisal.ingest.overrides import apply_overrides
-from appraisal.ingest.sheet import Column, Objects, read_file
+from appraisal.ingest.sheet import Column, Objects
 from appraisal.ingest.values import is_blank, labels, numbers, positions, too_long
 from appraisal.languages import CHOICES, language_named
 from appraisal.maths.discretise import band
@@ -54,15 +52,6 @@ class _Period:
     families: Objects
 
 
-def read_files(project: Path, config: Config) -> dict[str, bytes]:
-    findings, files = Findings(), {}
-    for path in dict.fromkeys(source.path for source in config.sources):
-        with _collecting(findings):
-            files[path] = read_file(project, path)
-    findings.stop_on_problems()
-    return files
-
-
 def ingest(
     config: Config, files: Mapping[str, bytes], approved: Mapping[str, int] | None = None
 ) -> Ingested:
@@ -75,11 +64,11 @@ def ingest(
     roles = {role: name for role, name in config.columns if name and role != "id"}
     learned = [*measured, *(roles[role] for role in ("rating", "family") if role in roles)]
     current, history = [], []
-    with _collecting(findings):
+    with findings.collecting():
         wanted = [*measured, *roles.values(), *config.protected]
         current.append(_read_period(config, config.input, files, wanted, findings, True))
     for tables in config.history:
-        with _collecting(findings):
+        with findings.collecting():
             history.append(_read_period(config, tables, files, learned, findings, False))
     if not current:
         findings.stop_on_problems()
@@ -88,7 +77,7 @@ def ingest(
     if history and config.columns.id != ROW_NUMBER:
         people["previous"] = _previous(config, people, history[-1], approved, findings)
     if config.overrides:
-        with _collecting(findings):
+        with findings.collecting():
             apply_overrides(
                 people, config, config.overrides, files[config.overrides.path], findings
             )
@@ -110,14 +99,6 @@ def ingest(
     origins = {name: table.columns[name] for name in learned if name in table.columns}
     roster = Roster(people, cohorts, list(dict.fromkeys(findings.notices)))
     return Ingested(roster, protected, origins)
-
-
-@contextmanager
-def _collecting(findings: Findings) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        findings.problems += error.args
 
 
 def _read_period(

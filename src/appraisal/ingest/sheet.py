@@ -8,14 +8,12 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from appraisal import limits
 from appraisal.config import Source
 from appraisal.errors import Findings, InputError, counted, quoted, some
 from appraisal.ingest.delimited import read_delimited
@@ -83,18 +81,6 @@ class Sheet:
     headings: list[str]
     columns: dict[str, Column]  # by the name that was asked for
     rows: Ints
-
-
-def read_file(project: Path, path: str) -> bytes:
-    file = project / Path(path).expanduser()
-    try:
-        if not file.is_file():
-            raise InputError(f"{path}: there is no such file. Correct the path.")
-        if file.stat().st_size > limits.FILE_BYTES:
-            raise InputError(f"{path} is over the limit of {limits.FILE_BYTES >> 30} GB.")
-        return file.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
 
 
 def read_sheet(

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from appraisal.config import Config
 from appraisal.errors import InputError
-from appraisal.store import as_json, digest
+from appraisal.store import digest, fingerprint
 from appraisal.text import decode
 
 BUILT_IN = Path(__file__).parents[1] / "templates"
@@ -52,10 +52,6 @@ class Design:
             )
         return cls({name: path.read_bytes() for name, path in sorted(paths.items())})
 
-    @classmethod
-    def stored_in(cls, folder: Path) -> Design:
-        return cls({name: path.read_bytes() for name, path in _files_in(folder).items()})
-
     @property
     def logo(self) -> str | None:
         return next((name for name in self.files if name.startswith("default/logo.")), None)
@@ -65,7 +61,7 @@ class Design:
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest(as_json({name: digest(data) for name, data in sorted(self.files.items())}))
+        return fingerprint({name: digest(data) for name, data in sorted(self.files.items())})
 
     @cached_property
     def assets(self) -> str:

@@ -136,7 +136,7 @@ class Writer:
         standing, median = "", scale.median
         if median is not None:
             standing = (
-                _("above") if level > median else _("below") if level < median else _("in line")
+                _("ahead") if level > median else _("behind") if level < median else _("in line")
             )
         scored = person.score is not None
         return Row(

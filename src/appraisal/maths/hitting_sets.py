@@ -125,7 +125,7 @@ def search(edges: Flags, budget: Budget, covers: Bits | None = None) -> Iterator
     covers = np.ones((vertices, 1), np.uint64) if covers is None else covers
     graph = _Hypergraph(pack(edges), pack(edges.T), covers, pack(np.eye(vertices, dtype=np.bool_)))
     unhit = pack(np.ones((1, len(edges)), np.bool_))
-    allowed = pack(covers.any(axis=1)[None])
+    allowed = pack(count(covers)[None] > 0)
     shared = np.bitwise_or.reduce(covers, axis=0).reshape(1, -1)
     batch = max(1, _BATCH_WORDS // (unhit.size + shared.size))
     stack = [_Nodes(np.zeros((1, 0), np.int32), allowed, unhit, np.zeros_like(unhit), shared)]

@@ -75,6 +75,7 @@ def plain_text(html: str) -> str:
     return _SPACE.sub(" ", unescape(html)).strip(" ")
 
 
+@lru_cache(1024)
 def _frames(skeleton: str) -> list[tuple[Frame, int]]:
     frames: list[tuple[Frame, int]] = []
     parents: tuple[str, ...] = ()

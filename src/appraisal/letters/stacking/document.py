@@ -47,8 +47,7 @@ def assemble(paper: Paper, pages: list[Page]) -> bytes:
             pdf.add_object(Written(data))
     outline = tuple(tuple((b.shape.tag, b.parents, b.group) for b in page.blocks) for page in pages)
     fixed = _fixed_objects(paper, outline, len(pdf.objects))
-    for data in fixed.objects:
-        pdf.add_object(Written(data))
+    pdf.objects += fixed.objects
     pdf.pages.update(fixed.pages)
     pdf.catalog.update(fixed.catalog)
     pdf.info["Title"] = pydyf.String(paper.title)
@@ -89,7 +88,7 @@ def _matrix(across: float, down: float, shift: float) -> bytes:
 
 
 class _Fixed(NamedTuple):
-    objects: list[bytes]
+    objects: list[Written]  # already numbered
     pages: dict[str, Any]
     catalog: dict[str, Any]
 
@@ -132,7 +131,10 @@ def _fixed_objects(paper: Paper, outline: Outline, first: int) -> _Fixed:
         "MarkInfo": pydyf.Dictionary({"Marked": "true"}).data,
         "ViewerPreferences": pydyf.Dictionary({"DisplayDocTitle": "true"}).data,
     }
-    return _Fixed([each.data for each in pdf.objects[first:]], dict(pdf.pages), catalog)
+    made, pdf.objects[first:] = pdf.objects[first:], []
+    for each in made:
+        pdf.add_object(Written(each.data))
+    return _Fixed(pdf.objects[first:], dict(pdf.pages), catalog)
 
 
 def _add_structure(pdf: pydyf.PDF, pages: list[pydyf.Dictionary], outline: Outline) -> bytes:

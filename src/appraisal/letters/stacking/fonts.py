@@ -6,7 +6,8 @@ The ASCII glyphs belong to nobody, and with them most letters share one subset.
 from __future__ import annotations
 
 import zlib
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import pydyf
@@ -17,7 +18,10 @@ Glyphs = tuple[tuple["Face", dict[int, str]], ...]
 
 _BASIC = "".join(map(chr, range(32, 127))) + "’·–"
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
-_UNUSED_TABLES = ("BASE", "DSIG", "GDEF", "GPOS", "GSUB", "JSTF", "VORG", "vhea", "vmtx")
+_UNUSED_TABLES = [
+    int.from_bytes(tag)
+    for tag in (b"BASE", b"DSIG", b"GDEF", b"GPOS", b"GSUB", b"JSTF", b"VORG", b"vhea", b"vmtx")
+]
 _CMAP = (
     "/CIDInit /ProcSet findresource begin 12 dict begin begincmap\n"
     "/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def\n"
@@ -36,6 +40,11 @@ class Written(pydyf.Object):  # type: ignore[misc]
         super().__init__()
         self.data = data
 
+    @cached_property
+    def indirect(self) -> bytes:
+        written: bytes = super().indirect
+        return written
+
 
 def deflated(data: bytes, level: int = 1, **entries: object) -> bytes:
     """A compressed stream. pydyf's own compression is fixed at zlib's slowest level."""
@@ -43,22 +52,6 @@ def deflated(data: bytes, level: int = 1, **entries: object) -> bytes:
         [zlib.compress(data, level)], {"Filter": "/FlateDecode", **entries}
     ).data
     return written
-
-
-class _Widths(dict[int, int]):
-    """Every glyph's advance in thousandths of an em, read when first asked for."""
-
-    def __init__(self, font: hb.Font) -> None:
-        self.font = font
-
-    def __contains__(self, glyph: object) -> bool:
-        return True
-
-    def __missing__(self, glyph: int) -> int:
-        self[glyph] = width = round(
-            1000 * self.font.get_glyph_h_advance(glyph) / self.font.face.upem
-        )
-        return int(width)
 
 
 class _Subset(NamedTuple):
@@ -73,7 +66,10 @@ class Face:
         self.key = name[1:7].decode()  # what WeasyPrint's operators call it
         self.face = hb.Face(data, index)
         self.font = hb.Font(self.face)
-        self.widths = _Widths(self.font)
+        advances = map(self.font.get_glyph_h_advance, range(self.face.glyph_count))
+        scale = 1000 / self.face.upem
+        self.widths = {glyph: round(advance * scale) for glyph, advance in enumerate(advances)}
+        self.width_entry = cache(lambda glyph: f"{glyph} {glyph} {self.widths[glyph]}".encode())
         self.compact = "CFF " in self.face.table_tags
         # A CID-keyed font carries its own map of glyph numbers, so its subset needs no gaps.
         self.cid_keyed = self.compact and self.font.get_glyph_name(1) is None
@@ -84,7 +80,8 @@ class Face:
         self.subset = lru_cache(256)(self._subset)
 
     def beyond_basic(self, drawn: dict[int, str]) -> dict[int, str]:
-        return {glyph: drawn[glyph] for glyph in drawn.keys() - self.basic.keys()}
+        """`drawn` began as a copy of the basic glyphs."""
+        return dict(islice(drawn.items(), len(self.basic), None))
 
     @cached_property
     def _prepared(self) -> hb.Face:
@@ -93,22 +90,23 @@ class Face:
     def _subset(self, own: tuple[tuple[int, str], ...]) -> _Subset:
         glyphs = sorted([*self.basic.items(), *own]) if self.basic else own
         request = hb.SubsetInput()
-        request.glyph_set.update(glyph for glyph, _ in glyphs)
-        request.drop_table_tag_set.update(int.from_bytes(tag.encode()) for tag in _UNUSED_TABLES)
-        flags = hb.SubsetFlags.NO_HINTING | hb.SubsetFlags.DESUBROUTINIZE
+        request.glyph_set.update([glyph for glyph, _ in glyphs])
+        request.drop_table_tag_set.update(_UNUSED_TABLES)
+        flags = hb.SubsetFlags.NO_HINTING
         request.flags = flags if self.cid_keyed else flags | hb.SubsetFlags.RETAIN_GIDS
         subset = hb.subset(self._prepared, request)
-        if self.cid_keyed:
-            program = deflated(subset.reference_table("CFF ").data, Subtype="/CIDFontType0C")
+        if self.cid_keyed:  # too dense to be worth compressing
+            outlines = subset.reference_table("CFF ").data
+            program = pydyf.Stream([outlines], {"Subtype": "/CIDFontType0C"}).data
         elif self.compact:
             program = deflated(subset.blob.data, Subtype="/OpenType")
         else:
             program = deflated(subset.blob.data, Length1=len(subset.blob.data))
-        pairs = [f"<{glyph:04x}><{text.encode('utf-16-be').hex()}>" for glyph, text in glyphs]
+        pairs = list(map(_mapping, glyphs))
         parts = (pairs[start : start + 100] for start in range(0, len(pairs), 100))
         ranges = "".join(f"{len(part)} beginbfchar {''.join(part)} endbfchar\n" for part in parts)
         odd = [glyph for glyph, _ in glyphs if self.widths[glyph] != 1000]  # PDF's default width
-        widths = pydyf.Array(number for g in odd for number in (g, g, self.widths[g]))
+        widths = pydyf.Array(map(self.width_entry, odd))
         return _Subset(program, deflated(_CMAP.format(ranges).encode()), widths.data)
 
     def embed(self, pdf: pydyf.PDF, glyphs: dict[int, str]) -> bytes:
@@ -117,6 +115,11 @@ class Face:
             pdf.add_object(Written(data))
         reference: bytes = pdf.objects[-1].reference
         return reference
+
+
+@lru_cache(1 << 16)
+def _mapping(pair: tuple[int, str]) -> str:
+    return f"<{pair[0]:04x}><{pair[1].encode('utf-16-be').hex()}>"
 
 
 @lru_cache(256)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -16,7 +17,8 @@ from weasyprint.formatting_structure import boxes
 from weasyprint.pdf import _use_references
 from weasyprint.pdf.stream import Stream
 from weasyprint.pdf.tags import _get_pdf_tag
-from weasyprint.text.line_break import _font_style_cache_key, split_first_line
+from weasyprint.text.ffi import FROM_UNITS, pango
+from weasyprint.text.line_break import Layout, _font_style_cache_key, line_size, split_first_line
 
 from appraisal.letters.stacking.blocks import Unstackable
 from appraisal.letters.stacking.fonts import Face, Glyphs, face_of
@@ -176,7 +178,7 @@ class Laid:
             tuple(round(cell.position_x, 4) for cell in self.root.children) if is_row else (),
             style["break_before"] == "avoid",
             style["break_after"] == "avoid",
-            dict(resources.pop("ExtGState")),
+            {name: state.data for name, state in resources.pop("ExtGState").items()},
             {kind: named for kind, named in resources.items() if named},
             objects,
         )
@@ -222,53 +224,60 @@ class Typesetter:
 
     def __init__(self) -> None:
         self.fonts: dict[Any, Any] = {}
-        self.faces: dict[str, Face] = {}
+        self.faces: dict[Any, Face] = {}
         self.stream = Stream(self.fonts, None, {"ExtGState": {}}, {}, None, {}, None)
         self.used: list[Any] = []
         self.stream.add_font = self._add_font
+        self.layout = cache(lambda slot: Layout(slot.style))
 
     def _add_font(self, pango_font: Any) -> tuple[Any, float]:
         font, size = Stream.add_font(self.stream, pango_font)
-        if font.png or font.svg or font.colr or font.bitmap or "fvar" in font.tables:
-            raise Unstackable("a colour, bitmap or variable font")
-        if font.file_content:
+        if font not in self.faces:
+            if font.png or font.svg or font.colr or font.bitmap or "fvar" in font.tables:
+                raise Unstackable("a colour, bitmap or variable font")
             face = face_of(font.file_content, font.index, font.name, font.family, font.flags)
             # WeasyPrint would round each width at whichever size came first.
-            font.widths, font.file_content = face.widths, None
-            self.faces.setdefault(font.hash, face)
+            self.faces[font], font.widths, font.file_content = face, face.widths, None
         if font not in self.used:
-            font.to_unicode, font.missing = {}, {}
+            font.to_unicode, font.missing = self.faces[font].basic.copy(), {}
             self.used.append(font)
         return font, size
 
     def lines(self, slot: Slot, text: str) -> list[Line]:
-        lines, rest = [], text.encode()
-        room = (slot.left + slot.width) * (1 + 1e-9) - slot.left
-        while rest:
-            layout, _, resume, width, height, baseline = split_first_line(
-                rest.decode(), slot.style, None, room, 0
-            )
-            left = slot.left + slot.alignment * max(slot.width - width, 0)
-            lines.append(
-                Line(layout.text, left, (height, baseline), *self._draw(layout, slot.style, left))
-            )
-            rest = rest[resume:].lstrip(b" ") if resume else b""
+        lines, room = [], (slot.left + slot.width) * (1 + 1e-9) - slot.left
+        while text:
+            # Most texts fit with room to spare, and are then shaped once instead of twice.
+            if len(text) * slot.style["font_size"] < 2.2 * room:
+                size = self._shape(slot, text)
+                if size[0] < room - 1:
+                    return [*lines, self._draw(slot, *size)]
+            first, _, resume, *_ = split_first_line(text, slot.style, None, room, 0)
+            lines.append(self._draw(slot, *self._shape(slot, first.text)))
+            text = text.encode()[resume:].decode().lstrip(" ") if resume else ""
         return lines
 
-    def _draw(self, layout: Any, style: Any, left: float) -> tuple[bytes, Glyphs]:
-        stream = self.stream
+    def _shape(self, slot: Slot, text: str) -> tuple[float, float]:
+        layout = self.layout(slot)
+        layout.set_text(text)
+        size: tuple[float, float] = line_size(layout.get_first_line()[0], slot.style)
+        return size
+
+    def _draw(self, slot: Slot, width: float, height: float) -> Line:
+        """The line that was last shaped in this slot."""
+        stream, layout = self.stream, self.layout(slot)
+        left = slot.left + slot.alignment * max(slot.width - width, 0)
+        baseline = pango.pango_layout_get_baseline(layout.layout) * FROM_UNITS
         stream.stream, stream._current_font, self.used = [], None, []
-        layout.reactivate(style)
         stream.begin_text()
-        box = SimpleNamespace(text=layout.text, style=style, pango_layout=layout)
-        draw_first_line(
-            stream, box, "clip", "none", SimpleNamespace(values=(1, 0, 0, -1, left, "%f"))
-        )
+        box = SimpleNamespace(text=layout.text, style=slot.style, pango_layout=layout)
+        place = SimpleNamespace(values=(1, 0, 0, -1, left, "%f"))
+        draw_first_line(stream, box, "clip", "none", place)
         stream.end_text()
         if any(font.missing for font in self.used):
             raise Unstackable("a glyph is missing")
-        faces = ((self.faces[font.hash], font.to_unicode) for font in self.used)
-        return operators(stream), tuple((face, face.beyond_basic(drawn)) for face, drawn in faces)
+        faces = ((self.faces[font], font.to_unicode) for font in self.used)
+        glyphs = tuple((face, face.beyond_basic(drawn)) for face, drawn in faces)
+        return Line(layout.text, left, (height, baseline), operators(stream), glyphs)
 
 
 def _fill_colour(style: Any) -> bytes:

@@ -1,0 +1,3 @@
+from appraisal.cli import main
+
+raise SystemExit(main())

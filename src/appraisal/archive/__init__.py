@@ -1,0 +1,1 @@
+"""Sealed releases: signed BagIt bags in `archive/<period>/<n>/`."""

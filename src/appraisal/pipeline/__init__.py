@@ -1,0 +1,1 @@
+"""What the Snakemake rules call, and what keeps their outputs from being stale or partial."""

@@ -1,0 +1,108 @@
+"""The last step: puts a complete set of outputs in place of the previous set, by renaming."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from appraisal.editions import Editions
+from appraisal.errors import Failure, counted
+from appraisal.pipeline.jobs import tell
+from appraisal.pipeline.plan import Plan
+from appraisal.pipeline.printing import cached_letter
+from appraisal.pipeline.receipt import EDITIONS, LETTERS, REPORT_FILES, Receipt, signature
+from appraisal.report.tally import Tally
+from appraisal.store import file_digest, fingerprint, load, save
+
+
+def publish(
+    plan: Plan, tally: Path, files: list[Path], receipt: Path, manifests: Iterable[Path] = ()
+) -> None:
+    target, counts, manifests = plan.published.resolve(), load(tally, Tally), list(manifests)
+    new, old = (target.with_name(f".{target.name}.{state}") for state in ("new", "old"))
+    _clear_away(old, target)
+    shutil.rmtree(new, ignore_errors=True)
+    new.mkdir(parents=True)
+    try:
+        for name in REPORT_FILES:
+            shutil.copyfile(plan.work / name, new / name)
+        letters = _add_letters(plan, counts, manifests, new / LETTERS) if manifests else None
+        plan.read_files()  # an input that was edited meanwhile would make all of this stale
+        if target.exists():
+            target.rename(old)
+        new.rename(target)
+    finally:
+        shutil.rmtree(new, ignore_errors=True)
+    _clear_away(old, target)
+    _prune(plan, letters)
+    closing = _closing(plan, counts, letters is not None)
+    save(receipt, Receipt(signature(target), closing))
+    tell(closing=closing)
+
+
+def _add_letters(plan: Plan, tally: Tally, manifests: list[Path], folder: Path) -> set[str]:
+    """Returns the names in the cache that are in use."""
+    editions: Editions = {}
+    for manifest in manifests:
+        editions |= load(manifest, Editions)
+    if {person: each.file for person, each in editions.items()} != tally.letters:
+        raise _start_again(manifests, "The letters do not match the roster")
+    editions, renderer = (
+        {each: editions[each] for each in tally.letters},
+        fingerprint(plan.renderer),
+    )
+    folder.mkdir()
+    used = set()
+    for edition in editions.values():
+        source = cached_letter(plan, renderer, edition)
+        if not os.path.exists(source) or file_digest(source) != edition.sha256:
+            raise _start_again(manifests, f"The cached letter {edition.file} is damaged")
+        try:
+            os.link(source, f"{folder}/{edition.file}")
+        except FileExistsError:
+            raise Failure(f"This disk takes {edition.file} for another letter's name.") from None
+        except OSError:  # another disk, or one without links
+            shutil.copyfile(source, folder / edition.file)
+        used.add(os.path.basename(source))
+    save(plan.printing / EDITIONS, editions)
+    return used
+
+
+def _start_again(manifests: list[Path], fault: str) -> Failure:
+    for manifest in manifests:
+        manifest.unlink()
+    return Failure(f"{fault}, so nothing was published. Run the command again.")
+
+
+def _clear_away(old: Path, target: Path) -> None:
+    """Finish a swap, even an interrupted one. Files that the user put beside the outputs stay."""
+    if old.exists() and not target.exists():
+        old.rename(target)
+    elif old.exists():
+        for path in old.iterdir():
+            if path.name not in (*REPORT_FILES, LETTERS) and not (target / path.name).exists():
+                path.rename(target / path.name)
+        shutil.rmtree(old)
+
+
+def _prune(plan: Plan, letters: set[str] | None) -> None:
+    """Drop what earlier inputs left in the cache, such as a leaver's data."""
+    kept = {plan.work, plan.printing, plan.letter_cache}
+    for path in [*plan.period.iterdir(), *plan.work.iterdir()]:
+        if path.is_dir() and path not in kept:
+            shutil.rmtree(path)
+    for name in set(os.listdir(plan.letter_cache)) - letters if letters else ():
+        (plan.letter_cache / name).unlink()
+
+
+def _closing(plan: Plan, tally: Tally, letters: bool) -> str:
+    assessed = len(tally.letters)
+    written = f"{counted(assessed, 'letter')}, " if letters else "no letters, "
+    lines = [f"Note: {notice}" for notice in tally.notices]
+    if plan.frozen:
+        lines.append("Note: the period is approved, so its model was not fitted again.")
+    lines.append(
+        f"{counted(tally.read, 'row')} read: {assessed:,} assessed, {tally.read - assessed:,} not. "
+        f"In {plan.published}: {written}{', '.join(REPORT_FILES)}."
+    )
+    return "\n".join(lines)

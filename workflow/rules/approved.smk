@@ -1,0 +1,14 @@
+"""Needs the period's last release. Makes the model, in place of fit.smk."""
+
+
+rule approved_model:
+    """Take the model as it was approved, so that one correction changes one letter."""
+    output:
+        model=WORK / "model.json",
+    log:
+        LOGS / "approved_model.log",
+    localrule: True
+    params:
+        plan=plan,
+    script:
+        "../../scripts/approved_model.py"
