@@ -7,6 +7,8 @@ The settings are in config.yaml. Every path below holds a hash of all that its f
 inputs, settings, templates, code, libraries and fonts.
 """
 
+import sys
+
 from snakemake.utils import min_version
 
 from appraisal.pipeline.jobs import LOGS
@@ -18,11 +20,8 @@ min_version("9.27")
 WIRING = wire(config, workflow)
 PLAN = WIRING.plan
 WORK = PLAN.work
-
-
-# A function keeps braces in users' text from being read as wildcards.
-def plan(wildcards):
-    return PLAN.json
+# Jobs run in Snakemake's own environment, since that is the one whose versions the plan records.
+ENVIRONMENT = sys.prefix
 
 
 rule all:

@@ -26,6 +26,7 @@ from appraisal.languages import CHOICES, language_named
 from appraisal.text import fold, tidy
 
 ROW_NUMBER = "(row number)"
+PERIOD = r"\w([\w .-]{0,58}\w)?"
 EVERYONE = "all"  # the family's name where there are none
 
 
@@ -240,9 +241,7 @@ class Config(Scheme):
     organisation: Wording
     period: Annotated[
         Name,
-        _matching(
-            r"\w([\w .-]{0,58}\w)?", "It names a folder: use letters, digits, spaces, . or -"
-        ),
+        _matching(PERIOD, "It names a folder: use letters, digits, spaces, . or -"),
     ]
     language: Language = "en"
     input: Tables

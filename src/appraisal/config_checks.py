@@ -39,8 +39,13 @@ def _project_faults(config: Config) -> Iterator[Fault]:
     if all((table.path, table.sheet) in earlier for table in config.input):
         yield "history", "this is the input itself. List earlier periods only."
     cuts = config.rating_cuts
-    if cuts is not None and (len(cuts) != len(grades) - 1 or not ascending(cuts)):
-        yield "rating_cuts", f"give the rating at which each of {', '.join(grades[1:])} starts."
+    if cuts is not None and (
+        len(cuts) != len(grades) - 1 or not (ascending(cuts) or ascending(cuts[::-1]))
+    ):
+        yield (
+            "rating_cuts",
+            f"give {len(grades) - 1} numbers in order, one between each two grades.",
+        )
     for key, named in (("meanings", config.meanings), ("guideline", config.guideline)):
         for name in (name for name in named if name not in grades):
             yield key, f"{quoted(name)} is not one of `grades`.{did_you_mean(name, grades)}"

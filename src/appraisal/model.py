@@ -21,6 +21,7 @@ class Scale:
     cuts: list[float]  # rising; each starts a band
     kept: list[float]  # the value of each band, where few values were kept as the levels
     relative: bool  # the bands come from colleagues' values
+    banded_on: int  # how many values there were to band
     percent: bool
     scored: bool
     actionable: bool

@@ -42,6 +42,13 @@ class Phrasebook:
     def gettext(self, message: str, /, **values: object) -> str:
         return self.translations.gettext(message) % values
 
+    def correction(self, version: int) -> str:
+        return self.gettext(
+            "This is version %(version)s of your letter. "
+            "It replaces the earlier one for this period.",
+            version=version,
+        )
+
     def number(self, value: float) -> str:
         return f"{Decimal(f'{value:.15g}'):,f}".translate(self.symbols)
 

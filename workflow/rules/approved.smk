@@ -1,4 +1,4 @@
-"""Needs the period's last release. Makes the model, in place of fit.smk."""
+# Needs the period's last release. Makes the model, in place of fit.smk.
 
 
 rule approved_model:
@@ -8,7 +8,9 @@ rule approved_model:
     log:
         LOGS / "approved_model.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
-        plan=plan,
+        plan=PLAN.as_param,
     script:
         "../../scripts/approved_model.py"

@@ -1,4 +1,4 @@
-"""Needs the roster and the model. Makes each person's assessment, and HR's tables and report."""
+# Needs the roster and the model. Makes each person's assessment, and HR's tables and report.
 
 
 rule assess:
@@ -10,11 +10,13 @@ rule assess:
         assessed=WORK / "assessments.jsonl",
     log:
         LOGS / "assess.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=30,
     params:
-        plan=plan,
+        plan=PLAN.as_param,
     script:
         "../../scripts/assess.py"
 
@@ -34,10 +36,12 @@ rule report:
         tally=WORK / "tally.json",
     log:
         LOGS / "report.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=4000,
         runtime=30,
     params:
-        plan=plan,
+        plan=PLAN.as_param,
     script:
         "../../scripts/report.py"

@@ -1,4 +1,4 @@
-"""Needs the roster. Makes each job family's model: bands, tree, rules and weights."""
+# Needs the roster. Makes each job family's model: bands, tree, rules and weights.
 
 
 rule discretise:
@@ -13,7 +13,9 @@ rule discretise:
         mem_mb=2000,
         runtime=30,
     params:
-        plan=plan,
+        plan=PLAN.as_param,
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/discretise.py"
 
@@ -31,7 +33,9 @@ rule id3:
         mem_mb=2000,
         runtime=30,
     params:
-        plan=plan,
+        plan=PLAN.as_param,
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/id3.py"
 
@@ -49,7 +53,9 @@ rule rough_set:
         mem_mb=2000,
         runtime=30,
     params:
-        plan=plan,
+        plan=PLAN.as_param,
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/rough_set.py"
 
@@ -69,6 +75,8 @@ rule fuse:
         mem_mb=2000,
         runtime=30,
     params:
-        plan=plan,
+        plan=PLAN.as_param,
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/fuse.py"

@@ -1,4 +1,4 @@
-"""Needs the tables that config.yaml names. Makes the roster that every later step reads."""
+# Needs the tables that config.yaml names. Makes the roster that every later step reads.
 
 
 rule ingest:
@@ -9,10 +9,12 @@ rule ingest:
         protected=WORK / "protected.json",
     log:
         LOGS / "ingest.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=4000,
         runtime=30,
     params:
-        plan=plan,
+        plan=PLAN.as_param,
     script:
         "../../scripts/ingest.py"

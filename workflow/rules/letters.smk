@@ -1,4 +1,4 @@
-"""Needs the assessments. Makes the letters in the cache, and a list of those in each shard."""
+# Needs the assessments. Makes the letters in the cache, and a list of those in each shard.
 
 
 rule letters:
@@ -10,10 +10,12 @@ rule letters:
         manifest=temp(PLAN.printing / "{shard}-of-{shards}.json"),
     log:
         LOGS / "letters-{shard}-of-{shards}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=240,
     params:
-        plan=plan,
+        plan=PLAN.as_param,
     script:
         "../../scripts/letters.py"

@@ -1,7 +1,6 @@
-"""Needs the report and every shard. Makes reports/<period>, and a receipt for it.
-
-reports/ is not an output, since Snakemake deletes those before it knows that a job will succeed.
-"""
+# Needs the report and every shard. Makes reports/<period>, and a receipt for it.
+#
+# reports/ is not an output, since Snakemake deletes those before it knows that a job will succeed.
 
 
 rule publish:
@@ -18,7 +17,9 @@ rule publish:
     log:
         LOGS / "publish.log",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
-        plan=plan,
+        plan=PLAN.as_param,
     script:
         "../../scripts/publish.py"

@@ -19,6 +19,7 @@ MANIFEST = "manifest-sha256.txt"
 TAG_MANIFEST = "tagmanifest-sha256.txt"
 SIGNATURE = TAG_MANIFEST + ".sig"
 APPROVAL = "approval.json"
+FITTED_FROM = "fitted-from"
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,6 @@ class Release:
     def _manifest(self) -> bytes:
         return self._listed(MANIFEST, self._bytes(TAG_MANIFEST))
 
-    def holds(self, name: str) -> bool:
-        return f" data/{name}\n".encode() in self._manifest
-
     def names(self, folder: str) -> list[str]:
         """The files that were sealed in a folder of the payload."""
         return re.findall(f" data/{folder}/(.+)\n", self._manifest.decode())
@@ -91,6 +89,11 @@ class Release:
     def config(self) -> Config:
         assert self.approval
         return Config.model_validate_json(self.read("config.json"))
+
+    def fitted_from(self) -> dict[str, bytes]:
+        """The config and roster behind the model: an earlier release's, if it was frozen."""
+        folder = f"{FITTED_FROM}/" if self.names(FITTED_FROM) else ""
+        return {name: self.read(folder + name) for name in ("config.json", "roster.json")}
 
     def editions(self) -> Editions:
         return parse(self.read("letters.json"), Editions)

@@ -53,7 +53,8 @@ def _scale(
 ) -> Scale:
     scale = Scale(
         name, "numbers", indicator.better, names=[], cuts=cuts or [], kept=[], relative=False,
-        percent=False, scored=False, actionable=indicator.actionable, median=None,
+        banded_on=int(pd.notna(values).sum()), percent=False, scored=False,
+        actionable=indicator.actionable, median=None,
     )  # fmt: skip
     if indicator.levels:
         return replace(scale, kind="levels", names=indicator.levels)

@@ -134,7 +134,11 @@ def _ratings(config: Config, column: Column, findings: Findings) -> Any:
     read = numbers(column, findings)
     fractions = read.percent and max(config.rating_cuts) <= 3
     values = (read.values / 100).round(12) if fractions else read.values
-    return np.where(np.isnan(values), np.nan, band(values, config.rating_cuts))
+    cuts = sorted(config.rating_cuts)
+    bands = band(values, cuts)
+    return np.where(
+        np.isnan(values), np.nan, bands if cuts == config.rating_cuts else len(cuts) - bands
+    )
 
 
 def _exclusions(config: Config, table: Joined) -> Objects:

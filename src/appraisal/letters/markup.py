@@ -94,13 +94,7 @@ class Markup:
 
     def html(self, person: Assessment, version: int = 1) -> str:
         letter = self.writer(person.family, person.language).word(person)
-        _, correction = phrasebook(person.language).gettext, ""
-        if version > 1:
-            correction = _(
-                "This is version %(version)s of your letter. "
-                "It replaces the earlier one for this period.",
-                version=version,
-            )
+        correction = phrasebook(person.language).correction(version) if version > 1 else ""
         try:
             template = self.environment.get_template(self.template)
             return template.render(

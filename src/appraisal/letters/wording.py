@@ -153,7 +153,7 @@ class Writer:
     def names(self, indicators: list[int]) -> str:
         return self.book.listed(tuple(self.labels[a] for a in indicators))
 
-    def notes(self, person: Assessment) -> list[str]:
+    def notes(self, person: Assessment, bars: bool = True) -> list[str]:
         _, scales, notes = self.gettext, self.scales, []
         missing = [a for a in self.shown if person.values[a] is None]
         if person.score is None:
@@ -167,7 +167,7 @@ class Writer:
                     "Left out, as there is no result: %(names)s. The other weights were scaled up.",
                     names=self.names(missing),
                 ))  # fmt: skip
-        if any(scales[a].median is not None for a in self.shown):
+        if bars and any(scales[a].median is not None for a in self.shown):
             notes.append(
                 _(
                     "The mark on each bar is the median (middle) level in %(family)s.",
@@ -299,8 +299,7 @@ class Writer:
         }
         if person.outlook == "keep":
             return _("%(indicator)s: %(value)s.", **facts)
-        # Bands made from a handful of colleagues would give their values away.
-        if scale.relative and self.model.banding.rated < SMALLEST_GROUP and scale.median is None:
+        if self.reveals_colleagues(a):
             step = _("%(indicator)s: improve on %(value)s.", **facts)
         else:
             # A tree may favour one level and not those above it, so its advice names that level.
@@ -315,6 +314,10 @@ class Writer:
                 **facts,
             )
         return self.space.join(filter(None, (step, self.advice[a])))
+
+    def reveals_colleagues(self, a: int) -> bool:
+        """Bands made from a handful of people would give their values away."""
+        return self.scales[a].relative and self.scales[a].banded_on < SMALLEST_GROUP
 
     def software(self, person: Assessment) -> str:
         _ = self.gettext

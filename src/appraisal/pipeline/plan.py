@@ -61,8 +61,8 @@ class Plan:
     def config(self) -> Config:
         return Config.model_validate(self.settings)
 
-    @property
-    def json(self) -> str:
+    def as_param(self, wildcards: object) -> str:
+        """Snakemake reads braces in a plain parameter as wildcards, but not in a function's."""
         return as_json(self).decode()
 
     @property

@@ -1,9 +1,11 @@
 """The record that a plan's outputs were published, and whether they are still as they were left."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from appraisal.archive.frozen import check_scheme
+from appraisal.archive.release import Release
 from appraisal.pipeline.plan import Plan
 from appraisal.store import fingerprint, load
 
@@ -29,6 +31,21 @@ def intact_receipt(plan: Plan, letters: bool = True) -> Receipt | None:
         return None
     receipt = load(needed[0], Receipt)
     return receipt if receipt.signature == signature(plan.published) else None
+
+
+def current_plan() -> Plan:
+    """The plan for the files as they are now. It refits only if the published outputs did."""
+    plan = Plan.of(refit=True)
+    if not (release := plan.release()) or intact_receipt(plan) or intact_receipt(plan, False):
+        return plan
+    check_scheme(plan.config, release)
+    return replace(plan, refit=False)
+
+
+def is_released(plan: Plan, release: Release) -> bool:
+    if release.approval.sources != plan.sources:
+        return False
+    return plan.frozen or (plan.work / "model.json").read_bytes() == release.read("model.json")
 
 
 def signature(folder: Path) -> str:

@@ -85,7 +85,7 @@ def _progress(terminal: IO[str]) -> Iterator[None]:
             while not finished.wait(0.2):
                 told = list(events())
                 if shards := [each for each in told if "total" in each]:
-                    bar.total, bar.bar_format = shards[0]["total"], None  # type: ignore[assignment]
+                    bar.total, bar.bar_format = shards[0]["total"], None
                     bar.update(sum(each["done"] for each in shards) - bar.n)
                 bar.set_description_str(told[-1].get("step", "") if told else "starting")
 

@@ -1,4 +1,4 @@
-"""Places a tree's nodes for drawing, left to right. A large tree is shown by its busiest branches."""
+"""Places a tree's nodes for drawing, left to right. Of a large tree, the busiest branches."""
 
 import heapq
 from dataclasses import dataclass

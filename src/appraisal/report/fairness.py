@@ -29,6 +29,11 @@ class Group:
     def rate(self) -> float:
         return self.top / self.people
 
+    @property
+    def shown(self) -> str:
+        """The ratio, never rounded up to a pass."""
+        return f"{min(self.ratio, 0.79) if self.ratio < FOUR_FIFTHS else self.ratio:.2f}"
+
 
 @dataclass(frozen=True)
 class Trait:
@@ -51,10 +56,12 @@ def check_trait(name: str, values: list[str], top: Flags) -> Trait:
         ratio, p_value = 1.0, None
         if groups:
             best = groups[0]
-            ratio = favoured / people / best.rate if best.top else 1.0
+            ratio = favoured * best.people / (people * best.top) if best.top else 1.0
             table = [[favoured, people - favoured], [best.top, best.people - best.top]]
             # The best group is known only afterwards, so any pair might have been the one tested.
-            p_value = min(1.0, float(fisher_exact(table).pvalue) * math.comb(len(rows), 2))
+            p_value = min(
+                1.0, float(fisher_exact(np.array(table)).pvalue) * math.comb(len(rows), 2)
+            )
         groups.append(Group(label, int(people), int(favoured), ratio, p_value))
     return Trait(name, groups, len(shown) < len(counts))
 
@@ -67,8 +74,9 @@ def _groups(values: list[str]) -> "pd.Series[str]":
     known = texts.map(numbers).dropna()
     if known.nunique() <= _MOST_NUMBERS or len(known) < 0.9 * (texts != "").sum():
         return texts
-    cuts = equal_frequency(known.to_numpy(np.float64), 4)
+    amounts = np.asarray(known, np.float64)
+    cuts = equal_frequency(amounts, 4)
     between = [f"{low:g} to under {high:g}" for low, high in pairwise(cuts)]
     names = np.array([f"under {cuts[0]:g}", *between, f"{cuts[-1]:g} and over"], object)
-    texts[known.index] = names[band(known.to_numpy(np.float64), cuts)]
+    texts[known.index] = names[band(amounts, cuts)]
     return texts

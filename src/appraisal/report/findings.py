@@ -144,9 +144,10 @@ class Report:
                 chance = "may be" if (group.p_value or 0) >= 0.05 else "is unlikely to be"
                 yield Decision(
                     "fairness",
-                    f"{trait.name}: “{group.name}” gets grade {self.top_grade} at {group.ratio:.2f} "
-                    f"of the rate of “{trait.groups[0].name}”, which is under four fifths. The gap "
-                    f"{chance} chance.",
+                    f"{trait.name}: “{group.name}” gets grade {self.top_grade} at "
+                    f"{group.shown} "
+                    f"of the rate of “{trait.groups[0].name}”, "
+                    f"which is under four fifths. The gap {chance} chance.",
                 )
         for verdict in ("lenient", "harsh"):
             if names := self.raters.index[self.raters["verdict"] == verdict].tolist():

@@ -244,7 +244,8 @@ class Typesetter:
         return font, size
 
     def lines(self, slot: Slot, text: str) -> list[Line]:
-        lines, room = [], (slot.left + slot.width) * (1 + 1e-9) - slot.left
+        lines: list[Line] = []
+        room = (slot.left + slot.width) * (1 + 1e-9) - slot.left
         while text:
             # Most texts fit with room to spare, and are then shaped once instead of twice.
             if len(text) * slot.style["font_size"] < 2.2 * room:

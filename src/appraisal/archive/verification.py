@@ -1,0 +1,81 @@
+"""Checks releases against their signatures, their manifests and each other.
+
+bagit's own validation stops at the first kind of fault, names no file when the sizes are off, and
+allows added files outside the payload. So the manifests are compared with the folder here.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+from appraisal.archive import keys
+from appraisal.archive.release import MANIFEST, SIGNATURE, TAG_MANIFEST, Release
+from appraisal.errors import Failure
+from appraisal.store import file_digest
+from appraisal.text import tidy
+
+
+def listed(manifest: Path) -> dict[str, str]:
+    """Each path's hash."""
+    lines = (line.split(None, 1) for line in _bytes(manifest).decode(errors="replace").split("\n"))
+    return {line[1]: line[0] for line in lines if len(line) == 2}
+
+
+def _bytes(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
+
+
+def faults(release: Release, trusted: Sequence[Ed25519PublicKey]) -> Iterator[str]:
+    folder = release.folder
+    tags = _bytes(folder / TAG_MANIFEST)
+    if not keys.signed_by(trusted, _bytes(folder / SIGNATURE), tags):
+        yield (
+            f"{folder / TAG_MANIFEST} is not signed by a trusted key. Either the release was "
+            "rebuilt or signed again, or you lack the approver's public key: give it with --key, "
+            f"or put it in {keys.folder() / 'trusted'}."
+        )
+    expected = listed(folder / MANIFEST) | listed(folder / TAG_MANIFEST)
+    present, signing = _files(folder), {TAG_MANIFEST, SIGNATURE}
+    changes = dict.fromkeys((expected.keys() | signing) - present, "was removed")
+    if (folder / MANIFEST).is_file() and tags:  # or else every file would seem to be added
+        changes |= dict.fromkeys(present - expected.keys() - signing, "was added")
+
+    def edited(names: list[str]) -> list[str]:
+        return [name for name in names if _digest(f"{folder}/{name}") != expected[name]]
+
+    names = sorted(present & expected.keys())
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for found in pool.map(edited, (names[i : i + 500] for i in range(0, len(names), 500))):
+            changes |= dict.fromkeys(found, "was edited")
+    yield from (f"{folder}/{tidy(name)} {how}." for name, how in sorted(changes.items()))
+
+
+def _digest(path: str) -> str | None:
+    return file_digest(path) if os.path.isfile(path) and not os.path.islink(path) else None
+
+
+def _files(folder: Path) -> set[str]:
+    found, start = set(), len(str(folder)) + 1
+    for parent, folders, names in os.walk(folder):
+        links = [name for name in folders if os.path.islink(f"{parent}/{name}")]
+        found |= {f"{parent}/{name}"[start:] for name in (*names, *links)}
+    return found
+
+
+def chain_faults(chain: Sequence[Release]) -> Iterator[str]:
+    """`chain` holds one period's releases. Each names its place, and the one before it."""
+    by_number = {release.number: release for release in chain}
+    for release in chain:
+        if release.number > 1 and release.number - 1 not in by_number:
+            yield f"{release.folder.with_name(str(release.number - 1))} was removed."
+        with suppress(Failure):  # `faults` names a file that is damaged
+            approval, before = release.approval, by_number.get(release.number - 1)
+            place = f"{approval.period}/{approval.number}"
+            if Path(place).parts != release.folder.absolute().parts[-2:]:
+                yield f"{release.folder} was approved as {place}, and has been moved."
+            elif before and before.hash != approval.previous:
+                yield f"{before.folder} is not the release that {release.folder} followed."

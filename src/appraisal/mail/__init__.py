@@ -1,0 +1,1 @@
+"""Mails a release's letters, each once."""

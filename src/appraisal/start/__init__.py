@@ -1,0 +1,1 @@
+"""Starts a project from a table: guesses what each column is, asks, and writes the config."""

@@ -1,0 +1,86 @@
+"""Asks, in a terminal, what must never be guessed silently."""
+
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from appraisal.config import PERIOD, Source
+from appraisal.errors import InputError
+from appraisal.ingest.sheet import Sheet
+from appraisal.start.guessing import Candidate, Draft, guess, guess_rating
+from appraisal.text import fold, tidy
+
+T = TypeVar("T")
+
+
+def interview(sheet: Sheet, source: Source, organisation: str) -> Draft:
+    print(f"{len(sheet.rows):,} rows. Press Enter to accept the guess in brackets.")
+    names = {fold(name): name for name in sheet.columns}
+    question = "Which column holds the rating?"
+    rating = _ask(question, guess_rating(sheet) or "", lambda text: names.get(fold(text)))
+    draft = guess(sheet, source, organisation, rating)
+    if draft.rating_cuts:
+        cuts = " ".join(f"{cut:g}" for cut in draft.rating_cuts)
+        question = f"{rating} is a number. Where should it be cut into {len(draft.grades)} grades?"
+        draft.rating_cuts = _ask(question, cuts, lambda text: _cuts(text, len(draft.grades) - 1))
+        if _ask(f"Is a higher or a lower {rating} better?", "higher", _choice) == "lower":
+            draft.rating_cuts.reverse()
+    else:
+        draft.grades = _order("The grades, from worst to best", draft.grades)
+    for name, candidate in list(draft.indicators.items()):
+        if not _confirm(name, candidate):
+            draft.left_out[name] = "not judged on"
+            del draft.indicators[name]
+    draft.organisation = _ask("The organisation, as letters name it", organisation, tidy)
+    draft.period = _ask(
+        "The period", draft.period, lambda t: t if re.fullmatch(PERIOD, t) else None
+    )
+    draft.confirmed = True
+    return draft
+
+
+def _confirm(name: str, candidate: Candidate) -> bool:
+    question = f"Are people judged on {name}? yes or no"
+    if _ask(question, "yes", lambda text: _choice(text, ("yes", "no"))) == "no":
+        return False
+    if candidate.levels:
+        candidate.levels = _order("  Its levels, from worst to best", candidate.levels)
+    else:
+        guessed = "lower" if candidate.lower_is_better else "higher"
+        candidate.lower_is_better = (
+            _ask("  Is higher or lower better?", guessed, _choice) == "lower"
+        )
+    return True
+
+
+def _order(question: str, values: list[str]) -> list[str]:
+    """Every value once. Further ones are allowed, since nobody may have the top grade yet."""
+
+    def read(text: str) -> list[str] | None:
+        if text in (", ".join(values), "r"):
+            return values[::-1] if text == "r" else values
+        given = [tidy(each) for each in re.split("[,，、]", text) if tidy(each)]
+        keys = set(map(fold, given))
+        return given if len(keys) == len(given) and keys >= set(map(fold, values)) else None
+
+    return _ask(f"{question} (r reverses them)", ", ".join(values), read)
+
+
+def _choice(text: str, options: tuple[str, str] = ("higher", "lower")) -> str | None:
+    return next((option for option in options if option.startswith(text.lower())), None)
+
+
+def _cuts(text: str, count: int) -> list[float] | None:
+    cuts = sorted({float(number) for number in re.findall(r"-?\d*\.?\d+", text)})
+    return cuts if len(cuts) == count else None
+
+
+def _ask(question: str, offered: str, read: Callable[[str], T | None]) -> T:
+    while True:
+        try:
+            answer = read(input(f"{question} [{offered}]: ").strip() or offered)
+        except EOFError:
+            raise InputError("\nNo answer was given, so nothing was written.") from None
+        if answer:
+            return answer
+        print("  That does not fit. Please answer in the form of the guess.")
