@@ -9,7 +9,7 @@ rule approved_model:
         LOGS / "approved_model.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        own_environment
     params:
         plan=PLAN.as_param,
     script:

@@ -11,7 +11,7 @@ rule assess:
     log:
         LOGS / "assess.log",
     conda:
-        ENVIRONMENT
+        own_environment
     resources:
         mem_mb=2000,
         runtime=30,
@@ -37,7 +37,7 @@ rule report:
     log:
         LOGS / "report.log",
     conda:
-        ENVIRONMENT
+        own_environment
     resources:
         mem_mb=4000,
         runtime=30,

@@ -9,13 +9,13 @@ rule discretise:
         bands=WORK / "bands.json",
     log:
         LOGS / "discretise.log",
+    conda:
+        own_environment
     resources:
         mem_mb=2000,
         runtime=30,
     params:
         plan=PLAN.as_param,
-    conda:
-        ENVIRONMENT
     script:
         "../../scripts/discretise.py"
 
@@ -29,13 +29,13 @@ rule id3:
         trees=WORK / "trees.json",
     log:
         LOGS / "id3.log",
+    conda:
+        own_environment
     resources:
         mem_mb=2000,
         runtime=30,
     params:
         plan=PLAN.as_param,
-    conda:
-        ENVIRONMENT
     script:
         "../../scripts/id3.py"
 
@@ -49,13 +49,13 @@ rule rough_set:
         rough=WORK / "rough.json",
     log:
         LOGS / "rough_set.log",
+    conda:
+        own_environment
     resources:
         mem_mb=2000,
         runtime=30,
     params:
         plan=PLAN.as_param,
-    conda:
-        ENVIRONMENT
     script:
         "../../scripts/rough_set.py"
 
@@ -71,12 +71,12 @@ rule fuse:
         model=WORK / "model.json",
     log:
         LOGS / "fuse.log",
+    conda:
+        own_environment
     resources:
         mem_mb=2000,
         runtime=30,
     params:
         plan=PLAN.as_param,
-    conda:
-        ENVIRONMENT
     script:
         "../../scripts/fuse.py"

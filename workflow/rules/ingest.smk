@@ -10,7 +10,7 @@ rule ingest:
     log:
         LOGS / "ingest.log",
     conda:
-        ENVIRONMENT
+        own_environment
     resources:
         mem_mb=4000,
         runtime=30,

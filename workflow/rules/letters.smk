@@ -11,7 +11,7 @@ rule letters:
     log:
         LOGS / "letters-{shard}-of-{shards}.log",
     conda:
-        ENVIRONMENT
+        own_environment
     resources:
         mem_mb=2000,
         runtime=240,

@@ -18,7 +18,7 @@ rule publish:
         LOGS / "publish.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        own_environment
     params:
         plan=PLAN.as_param,
     script:

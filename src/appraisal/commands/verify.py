@@ -19,7 +19,7 @@ def main(folder: str | None, reproduce: bool, key: list[str], expect: str | None
         chains = [releases("", root)]
     found = [Release(root)] if alone else [release for chain in chains for release in chain]
     if not found:
-        raise Failure(f"{root} has no release. Make one with `appraisal approve --by NAME`.")
+        raise Failure(f"There is no release in {root.resolve()}.")
     problems = [fault for release in found for fault in faults(release, trusted)]
     problems += [fault for chain in chains for fault in chain_faults(chain)]
     if expect and not any(_hash(release).startswith(expect.strip().lower()) for release in found):
@@ -27,10 +27,8 @@ def main(folder: str | None, reproduce: bool, key: list[str], expect: str | None
     if problems:
         raise Failure(*problems)
     for release in found:
-        approval = release.approval
-        print(
-            f"{release.folder} is intact. Approved by {approval.by} at {approval.at}: {release.hash}"
-        )
+        by, at = release.approval.by, release.approval.at
+        print(f"{release.folder} is intact. Approved by {by} at {at}: {release.hash}")
     if reproduce:
         from appraisal.archive import reproduction
 

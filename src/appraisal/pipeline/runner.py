@@ -1,6 +1,7 @@
 """Runs Snakemake in this process, with its chatter in a log and a progress bar in its place."""
 
 import os
+import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -36,13 +37,14 @@ def run_snakemake(cores: int | None, switches: list[str], extra: list[str]) -> N
     if failed := [each for each in events() if "problems" in each]:
         kind = InputError if all(each["bad_input"] for each in failed) else Failure
         raise kind(*dict.fromkeys(problem for each in failed for problem in each["problems"]))
-    last = LOG.read_text(errors="replace").strip().splitlines()[-15:]
+    log = LOG.read_text(errors="replace")
     if code == _USAGE:
-        raise InputError(last[-1])
-    advice = (
-        f"The run failed, and the outputs are as they were. Check for a full disk, and see {LOG}."
+        raise InputError(log.strip().rpartition("\n")[2])
+    cause = re.search(r"(?m)^[\w.]*(Error|Exception)\b.*:\s+.+", log)
+    raise Failure(
+        f"{cause[0] if cause else 'A job was stopped, or the disk is full.'}\n"
+        f"The run failed, and no output is partly written. The details are in {LOG}."
     )
-    raise Failure("\n".join([*last, advice]))
 
 
 def _cores() -> int:

@@ -68,6 +68,10 @@ def _wire(settings: dict[str, Any], workflow: Any) -> Wiring:
     return Wiring(plan, shards or min(cores, 1 + size // _LOCAL_SHARD_BYTES))
 
 
+def own_environment(wildcards: object) -> None:
+    """No rule has a conda environment: the plan records the versions of the one it is made in."""
+
+
 def _switch(settings: dict[str, Any], name: str, default: bool) -> bool:
     value = str(settings.pop(name, default)).lower()
     if value not in ("true", "false"):

@@ -170,6 +170,6 @@ class Report:
     def _leaks(self) -> Iterator[str]:
         for name in dict.fromkeys(n for each in self.model.values() for n in each.banding.leaks):
             yield (
-                f"“{name}” all but determines the grade, which is a likely leak. If it follows from "
-                "the rating, as a pay rise does, remove it from the indicators."
+                f"“{name}” all but determines the grade, which is a likely leak. If it follows "
+                "from the rating, as a pay rise does, remove it from the indicators."
             )

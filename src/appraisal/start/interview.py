@@ -27,6 +27,10 @@ def interview(sheet: Sheet, source: Source, organisation: str) -> Draft:
             draft.rating_cuts.reverse()
     else:
         draft.grades = _order("The grades, from worst to best", draft.grades)
+    comment = draft.columns.get("comment")
+    if comment and not _agrees(f"May each employee read their {comment} in the letter?"):
+        draft.left_out[draft.columns.pop("comment")] = "not for employees to read"
+    print("Also found:", ", ".join(f"{role} in {name}" for role, name in draft.columns.items()))
     for name, candidate in list(draft.indicators.items()):
         if not _confirm(name, candidate):
             draft.left_out[name] = "not judged on"
@@ -40,8 +44,7 @@ def interview(sheet: Sheet, source: Source, organisation: str) -> Draft:
 
 
 def _confirm(name: str, candidate: Candidate) -> bool:
-    question = f"Are people judged on {name}? yes or no"
-    if _ask(question, "yes", lambda text: _choice(text, ("yes", "no"))) == "no":
+    if not _agrees(f"Are people judged on {name}?"):
         return False
     if candidate.levels:
         candidate.levels = _order("  Its levels, from worst to best", candidate.levels)
@@ -51,6 +54,10 @@ def _confirm(name: str, candidate: Candidate) -> bool:
             _ask("  Is higher or lower better?", guessed, _choice) == "lower"
         )
     return True
+
+
+def _agrees(question: str) -> bool:
+    return _ask(f"{question} yes or no", "yes", lambda text: _choice(text, ("yes", "no"))) == "yes"
 
 
 def _order(question: str, values: list[str]) -> list[str]:

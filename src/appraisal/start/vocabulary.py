@@ -9,7 +9,7 @@ _PERSON = "(employee|emp|staff|worker|personnel|person|user|payroll)"
 
 ROLES = {
     "id": rf"(^|\b{_PERSON} ?)id$|\b{_PERSON} ?(no|nr|num|number|code)$|工[号號]$|[员員]工(编号|編號|id)|^(编号|編號)$",
-    "manager": r"\b(manager|supervisor|reports to|appraiser|team lead(er)?)( name| id)?$|(主管|上级|上級|经理|經理|领导|領導)(姓名)?$",
+    "manager": r"^(\w+ )?(manager|supervisor|reports to|appraiser|team lead(er)?)( name)?$|(主管|上级|上級|经理|經理|领导|領導)(姓名)?$",
     "department": r"\b(department|dept|division|business unit|team)( name)?$|部[门門](名[称稱])?$",
     "email": r"^(?!.*manager).*\be ?mail( address)?$|[邮郵](箱|件)(地址)?$",
     "name": r"^(?!.*\b(first|last|given|family|file|user|job|project)\b).*\bname$|^employee$|姓名$|^名字$",

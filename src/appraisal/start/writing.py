@@ -8,7 +8,7 @@ from appraisal.config import ROW_NUMBER
 from appraisal.start.guessing import Draft
 
 _QUESTIONS = {
-    "grades": "Is `columns.rating` the rating, and do `grades` run from worst to best?",
+    "grades": "Are `columns` right, and do `grades` run from worst to best?",
     "indicators": "Are people judged on each of `indicators`, and is the right way better?",
     "heading": "Are `organisation` and `period` as letters should give them?",
 }
@@ -21,9 +21,11 @@ def config_text(draft: Draft) -> str:
 def _lines(draft: Draft) -> Iterator[str]:
     yield "# Written by `appraisal init`. Every setting is described in docs/config.md."
     if not draft.confirmed:
-        yield "\n# These were guessed. `appraisal run` refuses until you delete these four lines."
+        yield "\n# These were guessed. `appraisal run` refuses until you delete this block."
         yield "unconfirmed:"
         yield from (f"  {key}: {_text(question)}" for key, question in _QUESTIONS.items())
+        if "comment" in draft.columns:
+            yield "  comment: May each employee read their `columns.comment`?"
     yield f"\norganisation: {_text(draft.organisation)}"
     yield f"period: {_text(draft.period)}"
     yield f"language: {draft.language}  # en, zh or zh-Hant"

@@ -1,0 +1,42 @@
+import operator
+
+import numpy as np
+import twins
+from hypothesis import given
+
+from appraisal.maths.dominance import graded_above, graded_below, ordered_rules
+
+
+@given(twins.tables(most_rows=80, most_columns=3))
+def test_conflicts_are_those_found_pair_by_pair(rows):
+    def conflict(low, high):
+        return low[-1] < high[-1] and all(map(operator.ge, low[:-1], high[:-1]))
+
+    *levels, grades = np.array(rows).T
+    below = [sum(conflict(row, other) for other in rows) for row in rows]
+    above = [sum(conflict(other, row) for other in rows) for row in rows]
+    assert graded_below(np.array(levels), grades).tolist() == below
+    assert graded_above(np.array(levels), grades).tolist() == above
+
+
+def test_ordered_rules_speak_truly_where_no_rule_is_certain():
+    chance = np.random.default_rng(0)
+    levels = chance.integers(3, size=(2, 900))
+    grades = np.where(chance.random(900) < 0.8, levels[0], chance.integers(3, size=900))
+    assert not any(twins.positive_region(np.vstack([levels, grades]).T[:400].tolist(), [0, 1]))
+    rules = ordered_rules(levels, [3, 3], grades, 3)
+    holds = {"at least": operator.ge, "at most": operator.le, "exactly": operator.eq}
+    assert {rule.relation for rule in rules} == set(holds)
+    for rule in rules:
+        group = [
+            grade
+            for *row, grade in zip(*levels, grades, strict=True)
+            if all(c.low <= row[c.attribute] <= c.high for c in rule.conditions)
+        ]
+        support = sum(holds[rule.relation](grade, rule.decision) for grade in group)
+        assert (rule.rows, rule.support) == (len(group), support) and rule.confidence >= 0.6
+
+
+def test_noise_gives_no_ordered_rule():
+    *levels, grades = np.random.default_rng(0).integers(3, size=(6, 400))
+    assert ordered_rules(np.array(levels), [3] * 5, grades, 3) == []

@@ -1,0 +1,163 @@
+"""A project folder to test in, and ways to read what the product writes there."""
+
+import contextlib
+import csv
+import hashlib
+import json
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pypdfium2
+import pytest
+import yaml
+
+from appraisal.ingest.quarter import ingest
+from appraisal.letters.markup import Markup
+from appraisal.outcome import Outcome
+from appraisal.pipeline.plan import Plan
+
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared"
+BIN = Path(sys.executable).parent
+needs_shared = pytest.mark.skipif(
+    not SHARED.is_dir(), reason="the public data is not beside the clone"
+)
+
+
+def staff(count=12, seed=0):
+    """Fictional people whose rating mostly follows `sales`."""
+    chance = random.Random(seed)
+    return [
+        {
+            "id": f"E{n:03}",
+            "name": f"Person{n:03}",
+            "email": f"e{n:03}@example.org",
+            "sales": (sales := chance.randint(100, 399)),
+            "care": chance.choice(["poor", "fair", "good"]),
+            "rating": "CBA"[sales // 100 - 1] if chance.random() < 0.9 else "B",
+        }
+        for n in range(1, count + 1)
+    ]
+
+
+def pdf_text(pdf):
+    pages = pypdfium2.PdfDocument(pdf)
+    return " ".join(" ".join(page.get_textpage().get_text_bounded() for page in pages).split())
+
+
+def hashes(folder):
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {str(p.relative_to(folder)): hashlib.sha256(p.read_bytes()).hexdigest() for p in files}
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = Path(folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.reports = self.folder / "reports" / "2026Q4"
+        self.archive = self.folder / "archive" / "2026Q4"
+
+    def __truediv__(self, name):
+        return self.folder / name
+
+    def start(self, rows=None, **settings):
+        rows = rows or staff()
+        self.write_table(rows)
+        config = {
+            "organisation": "Example Ltd",
+            "period": "2026Q4",
+            "input": "staff.csv",
+            "columns": {
+                role: role for role in ("id", "name", "email", "rating") if role in rows[0]
+            },
+            "grades": ["C", "B", "A"],
+            "indicators": {"sales": {}, "care": {"levels": ["poor", "fair", "good"]}},
+        }
+        (self / "config.yaml").write_text("{}")
+        return self.configure(**config | settings)
+
+    def configure(self, **settings):
+        config = yaml.safe_load((self / "config.yaml").read_text("utf-8")) | settings
+        (self / "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+        return self
+
+    def write_table(self, rows, name="staff.csv"):
+        with (self / name).open("w", newline="", encoding="utf-8") as file:
+            table = csv.DictWriter(file, list(rows[0]))
+            table.writeheader()
+            table.writerows(rows)
+
+    def table(self, name="staff.csv"):
+        with (self / name).open(newline="", encoding="utf-8") as file:
+            return list(csv.DictReader(file))
+
+    def correct(self, employee, **cells):
+        self.write_table([row | cells if row["id"] == employee else row for row in self.table()])
+
+    def template(self, text, name="letter.html"):
+        (self / "templates").mkdir(exist_ok=True)
+        (self / "templates" / name).write_text(text, "utf-8")
+
+    def copy(self, folder):
+        shutil.copytree(self.folder, folder, dirs_exist_ok=True)
+        return Project(folder)
+
+    def command(self, *arguments, exits=0, program="appraisal", **options):
+        """Runs the real command, and returns all that it printed."""
+        done = subprocess.run(
+            [BIN / program, *map(str, arguments)], cwd=self.folder, stdin=subprocess.DEVNULL,
+            capture_output=True, text=True, **options,
+        )  # fmt: skip
+        said = done.stdout + done.stderr
+        assert done.returncode in (exits if isinstance(exits, tuple) else [exits]), said
+        assert "Traceback" not in said
+        return said
+
+    def launch(self, *arguments):
+        return subprocess.Popen(
+            [BIN / "appraisal", *arguments], cwd=self.folder, start_new_session=True,
+            stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+        )  # fmt: skip
+
+    def kill_after(self, seconds, *arguments, with_jobs=True):
+        process = self.launch(*arguments)
+        time.sleep(seconds)
+        with contextlib.suppress(ProcessLookupError):
+            (os.killpg if with_jobs else os.kill)(process.pid, signal.SIGKILL)
+        process.wait()
+
+    def results(self):
+        return {row["id"]: row for row in self.table("reports/2026Q4/results.csv")}
+
+    def analysis(self, family="all"):
+        return json.loads((self.reports / "analysis.json").read_bytes())["families"][family]
+
+    def letter(self, employee):
+        return pdf_text(self.reports / "letters" / f"{employee}.pdf")
+
+    # The rest compute in this process, which is quicker where the workflow is not under test.
+
+    def ingested(self):
+        with contextlib.chdir(self.folder):
+            plan = Plan.of()
+            return ingest(plan.config, plan.read_files())
+
+    def outcome(self):
+        with contextlib.chdir(self.folder):
+            return Outcome.planned(Plan.of())
+
+    def markup(self):
+        """The markup, and everyone's assessment by id."""
+        outcome = self.outcome()
+        markup = Markup(outcome.config, outcome.model, outcome.design)
+        return markup, {person.id: person for person in outcome.assessments()}
+
+    def html(self):
+        markup, people = self.markup()
+        return {employee: markup.html(person) for employee, person in people.items()}

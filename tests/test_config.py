@@ -1,0 +1,79 @@
+import re
+
+import pytest
+from project import ROOT
+
+from appraisal import config as sections
+from appraisal.config_file import load_config
+from appraisal.errors import InputError
+
+BASE = """organisation: Example
+period: 2026.10
+input: staff.csv
+columns: {id: id, rating: rating}
+grades: [no, 01, yes]
+indicators:
+  sales: {weight: 2}
+"""
+
+
+def load(folder, text, encoding="utf-8"):
+    (folder / "config.yaml").write_bytes(text.encode(encoding))
+    return load_config(folder)
+
+
+def test_values_stay_as_they_are_written(tmp_path):
+    config = load(tmp_path, BASE)
+    assert (config.period, config.grades) == ("2026.10", ["no", "01", "yes"])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("utf-8-sig", "示例公司"),
+        ("utf-16", "示例公司"),
+        ("gbk", "示例有限公司"),
+        ("cp1252", "Müller & Söhne"),
+    ],
+)
+def test_a_config_saved_on_windows_reads_the_same(tmp_path, encoding, name):
+    text = BASE.replace("Example", name).replace("\n", "\r\n")
+    assert load(tmp_path, text, encoding).organisation == name
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ("gradng: manager", "line 8, `gradng`: there is no such setting. Did you mean 'grading'?"),
+        ("  care: {wieght: 1}", "Did you mean 'weight'?"),
+        ("weights: {objective_shar: 1}", "Did you mean 'objective_share'?"),
+        ("  sales: {weight: 3}", "lines 7 and 8: 'sales' is set twice"),
+        ("\tcare: {}", "line 8"),
+        ("  care: {weight: -1}", "greater than or equal to 0"),
+        ("  care: {}", "'care' has no `weight`"),
+        ("  care: {weight: 1, cuts: [5, 2]}", "must rise"),
+        ("protected: [Sales]", "'sales' is protected"),
+        ("language: fr", "cannot be written in 'fr'"),
+        ("history: [staff.csv]", "the input itself"),
+        ("thresholds: {01: 80, yes: 50}", "rising scores"),
+        ("letter: {colour: 'red;}'}", "#1f4e79"),
+    ],
+)
+def test_a_mistake_is_named_with_its_remedy(tmp_path, more, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        load(tmp_path, BASE + more)
+
+
+def test_a_period_cannot_leave_the_reports_folder(tmp_path):
+    with pytest.raises(InputError, match="It names a folder"):
+        load(tmp_path, BASE.replace("2026.10", "../x"))
+
+
+def test_the_manual_names_every_setting():
+    manual = (ROOT / "docs" / "config.md").read_text("utf-8")
+    names = {
+        name
+        for kind in [*sections.Section.__subclasses__(), sections.Config]
+        for name in kind.model_fields
+    }
+    assert {name for name in names if not re.search(rf"[`.]{name}`", manual)} == set()
