@@ -8,6 +8,7 @@ run: set-up
 	$(BIN)/appraisal run
 
 test: set-up .venv/test.stamp
+	@$(BIN)/python scripts/set_up.py --tests
 	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/lint.stamp

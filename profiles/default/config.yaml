@@ -3,4 +3,5 @@ nolock: true
 rerun-incomplete: true
 # Paths hold a hash of everything else.
 rerun-triggers: [mtime]
+drop-metadata: true
 scheduler: greedy

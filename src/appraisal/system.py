@@ -9,7 +9,7 @@ from functools import cache
 from appraisal.errors import Failure
 
 _MANAGERS = ("apt-get", "dnf", "brew")
-_PACKAGES = {  # for each manager in turn
+PACKAGES = {  # for each manager in turn
     "Pango": ("libpango-1.0-0 libpangoft2-1.0-0 fontconfig", "pango fontconfig", "pango"),
     "HarfBuzz subset": ("libharfbuzz-subset0", "harfbuzz", "harfbuzz"),
     "Noto Sans": ("fonts-noto-core", "google-noto-sans-fonts", "font-noto-sans"),
@@ -48,9 +48,9 @@ def missing() -> list[str]:
     return [name for name, found in present.items() if not found]
 
 
-def install_commands(names: list[str]) -> list[list[str]]:
+def install_commands(wanted: list[tuple[str, str, str]]) -> list[list[str]]:
     manager = next(filter(shutil.which, _MANAGERS), _MANAGERS[0])
-    packages = " ".join(_PACKAGES[name][_MANAGERS.index(manager)] for name in names).split()
+    packages = " ".join(each[_MANAGERS.index(manager)] for each in wanted).split()
     if manager == "brew":
         return [[manager, "install", *packages]]
     run = ["sudo", manager] if os.geteuid() else [manager]
@@ -60,5 +60,5 @@ def install_commands(names: list[str]) -> list[list[str]]:
 def require_renderer() -> None:
     """Chinese fonts are asked for only when a letter holds a character that needs them."""
     if set(lacking := missing()) - {"Noto Sans CJK"}:
-        line = " && ".join(map(" ".join, install_commands(lacking)))
+        line = " && ".join(map(" ".join, install_commands([PACKAGES[name] for name in lacking])))
         raise Failure(f"Letters need {', '.join(lacking)}. To install what is missing:\n  {line}")

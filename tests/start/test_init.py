@@ -11,7 +11,7 @@ from appraisal.report.findings import Report
 
 
 def table(project, headers):
-    """`headers` name, in turn: id, name, email, sales, care, rating, sex, pay, errors, a constant."""
+    """`headers` name: id, name, email, sales, care, rating, sex, pay, errors and a constant."""
     more = [{"s": "FM"[n % 2], "p": 900 + n, "e": n % 4, "c": 1} for n in range(30)]
     rows = [[*row.values(), *extra.values()] for row, extra in zip(staff(30), more, strict=True)]
     project.write_table([dict(zip(headers.split(","), row, strict=True)) for row in rows])
@@ -28,7 +28,7 @@ def confirm(project):
     return project
 
 
-ENGLISH = "Employee No.,Full name,E-mail,Average sales,Teamwork,FinalRating,Gender,Base salary,Errors,Batch"
+ENGLISH = "Staff No.,Full name,E-mail,Average sales,Teamwork,FinalRating,Sex,Salary,Errors,Batch"
 
 
 @pytest.mark.parametrize(

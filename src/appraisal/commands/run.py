@@ -8,6 +8,7 @@ from appraisal.pipeline.locks import take_project
 from appraisal.pipeline.plan import Plan
 from appraisal.pipeline.receipt import intact_receipt
 from appraisal.pipeline.runner import LOG, run_snakemake
+from appraisal.system import require_renderer
 from appraisal.versions import BUNDLE
 
 
@@ -20,6 +21,8 @@ def main(cores: int | None, no_letters: bool, refit: bool, slurm: bool, extra: l
         if receipt := intact_receipt(plan) or (no_letters and intact_receipt(plan, False)):
             print(f"Nothing to do: all is up to date.\n{receipt.closing}")
             return
+    if not no_letters:
+        require_renderer()
     switches = ["letters=false"] * no_letters + ["refit=true"] * refit + ["cluster=true"] * slurm
     if slurm:
         if not find_spec("snakemake_executor_plugin_slurm"):

@@ -61,7 +61,9 @@ def assemble(paper: Paper, pages: list[Page]) -> bytes:
     for glyphs in (*(page.footer_glyphs for page in pages), *(block.glyphs for block in blocks)):
         for face, own in glyphs:
             if own or face not in used:
-                used.setdefault(face, {}).update(own)
+                used[face] = own | used.get(
+                    face, {}
+                )  # as in WeasyPrint, a glyph's first text holds
     shared["ExtGState"] = pydyf.Dictionary(states)
     shared["Font"] = pydyf.Dictionary(
         {face.key: face.embed(pdf, own) for face, own in used.items()}

@@ -1,0 +1,109 @@
+import os
+import shutil
+
+import bagit
+import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from project import Project, hashes
+
+from appraisal import versions
+from appraisal.archive import keys
+from appraisal.archive.release import Release
+from appraisal.archive.reproduction import reproduce
+from appraisal.errors import Failure
+from appraisal.letters.wording import Writer
+
+
+def writable(release):
+    for path in release.rglob("*"):
+        path.chmod(0o700)
+    return release
+
+
+def test_approving_again_makes_no_second_release_and_the_key_is_outside_the_project(approved):
+    assert "Nothing has changed" in approved.command("approve", "--by", "Someone else")
+    assert [path.name for path in approved.archive.iterdir()] == ["1"]
+    assert (keys.folder() / "signing-key.pem").stat().st_mode & 0o777 == 0o600
+    assert not any(
+        b"PRIVATE KEY" in (approved / name).read_bytes() for name in hashes(approved.folder)
+    )
+
+
+def test_outputs_that_are_incomplete_or_edited_are_not_approved(published):
+    letter = published.reports / "letters" / "E003.pdf"
+    times = letter.stat()
+    letter.write_bytes(bytes(times.st_size))
+    os.utime(letter, ns=(times.st_atime_ns, times.st_mtime_ns))
+    assert "E003.pdf has been edited" in published.command("approve", "--by", "Dana", exits=1)
+    published.command("run", "--no-letters")
+    assert "incomplete" in published.command("approve", "--by", "Dana", exits=1)
+    assert not published.archive.exists()
+
+
+def test_every_edited_removed_and_added_file_is_named(approved):
+    release = writable(approved.archive / "1")
+    (release / "data/results.csv").write_text("edited")
+    (release / "bag-info.txt").write_text("edited")
+    (release / "data/letters/E002.pdf").unlink()
+    (release / "data/letters/E999.pdf").write_text("added")
+    (release / "notes.txt").write_text("added")
+    said = approved.command("verify", exits=1)
+    for fault in ("results.csv was edited", "bag-info.txt was edited", "E002.pdf was removed"):
+        assert fault in said
+    assert "E999.pdf was added" in said and "notes.txt was added" in said and "5 problems" in said
+
+
+@pytest.mark.parametrize("signed_again", [False, True])
+def test_a_rebuilt_bag_is_caught(approved, signed_again):
+    release = writable(approved.archive / "1")
+    (release / "data/results.csv").write_text("forged")
+    signature = (release / "tagmanifest-sha256.txt.sig").read_bytes()
+    (release / "tagmanifest-sha256.txt.sig").unlink()
+    bagit.Bag(str(release)).save(manifests=True)
+    if signed_again:
+        signature = Ed25519PrivateKey.generate().sign(
+            (release / "tagmanifest-sha256.txt").read_bytes()
+        )
+    (release / "tagmanifest-sha256.txt.sig").write_bytes(signature)
+    assert bagit.Bag(str(release)).is_valid()
+    assert "not signed by a trusted key" in approved.command("verify", exits=1)
+
+
+def test_a_removed_or_moved_release_is_caught(approved, tmp_path):
+    approved.correct("E001", name="Corrected")
+    approved.command("run")
+    last = approved.command("approve", "--by", "Dana").split()[-1]
+    other = approved.copy(tmp_path / "other")
+    shutil.rmtree(approved.archive / "2")
+    assert "No release has the hash" in approved.command("verify", "--expect", last, exits=1)
+    shutil.rmtree(other.archive / "1")
+    assert "2026Q4/1 was removed" in other.command("verify", exits=1)
+    (other.archive / "2").rename(other.archive / "1")
+    assert "was approved as 2026Q4/2" in other.command("verify", exits=1)
+
+
+def test_an_auditor_needs_only_the_folder_and_the_public_key(approved, tmp_path):
+    auditor = Project(tmp_path / "auditor")
+    shutil.copytree(approved / "archive", auditor / "archive")
+    shutil.copy(keys.public_key_path(), auditor / "hr.pem")
+    elsewhere = os.environ | {"HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path / "config")}
+    assert "--key" in auditor.command("verify", exits=1, env=elsewhere)
+    for folder in ("archive", "archive/2026Q4", "archive/2026Q4/1"):
+        assert "is intact" in auditor.command("verify", folder, "--key", "hr.pem", env=elsewhere)
+    assert "same bytes" in auditor.command(
+        "verify", "--reproduce", "--key", "hr.pem", env=elsewhere
+    )
+
+
+def test_with_another_renderer_the_text_is_compared_and_a_difference_is_still_found(
+    approved, monkeypatch
+):
+    release, upgraded = (
+        Release(approved.archive / "1"),
+        versions.renderer() | {"weasyprint": "99.0"},
+    )
+    monkeypatch.setattr(versions, "renderer", lambda: upgraded)
+    assert "same text" in (said := reproduce(release)) and "→ 99.0" in said
+    monkeypatch.setattr(Writer, "software", lambda *_: "Other words.")
+    with pytest.raises(Failure, match="letters come out differently: E001"):
+        reproduce(release)

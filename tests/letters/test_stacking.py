@@ -1,0 +1,207 @@
+"""Letters stacked from reused blocks, against the same letters laid out whole by WeasyPrint."""
+
+import io
+import random
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pikepdf
+import pytest
+import uharfbuzz
+from PIL import Image
+from project import Project, pdf_text, staff
+
+from appraisal.errors import InputError
+from appraisal.letters.printer import Printer
+from appraisal.letters.stacking.blocks import Unstackable
+
+WORDS = "an office workflow difficult well-run, Q4 (really) 12.5% and/or “quoted” naïve <b> & a"
+AWKWARD = [
+    ("Wolfeschlegelsteinhausenbergerdorff" * 6, "x" * 400, "en"),
+    ("Nguyễn Thị Minh Khai", "Closed ₹5,00,000 of business. %s %d 100%", "en"),
+    ("محمد بن عبد الله", "أداء ممتاز هذا الربع, well done " * 9, "en"),
+    ("สมชาย น้ำใจดี", "ทำงานได้ดีมากในไตรมาสนี้" * 9, "en"),
+    ("שרה כהן (Sarah)", "One.\nTwo.\n" * 20, "en"),
+    ("प्रिया शर्मा", "Good work. " * 273, "en"),
+    ("𠮷田 太郎", "本季度表现良好，（客户）反馈积极。" * 40, "zh"),
+    ("陳美玲", "本季度表現良好，well done。" * 8, "zh-Hant"),
+]
+SVG = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">'
+    '<circle cx="4" cy="4" r="4" fill="teal"/></svg>'
+)
+
+
+def varied(folder, indicators, count, logo, **letter):
+    chance, rows = random.Random(indicators), staff(60)
+    for n, row in enumerate(rows):
+        comment = " ".join(chance.choices(WORDS.split(), k=chance.choice([0, 9, 40, 150, 260])))
+        name, comment, language = AWKWARD[n] if n < len(AWKWARD) else (row["name"], comment, "en")
+        row |= {"name": name, "comment": comment, "language": language}
+        row |= {
+            f"k{a}": chance.choice(["", *[round(chance.gauss(0, 900), 2)] * 9])
+            for a in range(indicators)
+        }
+    project = Project(folder)
+    (project / "logo.svg").write_text(SVG)
+    Image.new("RGBA", (90, 30), (200, 30, 30, 160)).save(project / "logo.png")
+    labels = {
+        f"k{a}": {"label": f"Measure {a} " + "of long standing " * (a % 3)}
+        for a in range(indicators)
+    }
+    columns = {role: role for role in ("id", "name", "rating", "comment", "language")}
+    project.start(
+        rows, columns=columns, indicators={"sales": {}} | labels, letter={"logo": logo, **letter}
+    )
+    markup, people = project.markup()
+    printers = {language: Printer(markup, language) for language in ("en", "zh-Hans", "zh-Hant")}
+    return [
+        (printers[p.language], markup.html(p, 1 + n % 2), p) for n, p in enumerate(people.values())
+    ][:count]
+
+
+@pytest.fixture(scope="module")
+def letters(tmp_path_factory):
+    short = varied(tmp_path_factory.mktemp("short"), 4, 30, "logo.png")
+    return short + varied(
+        tmp_path_factory.mktemp("long"), 30, 11, "logo.svg", paper="Letter", colour="#ffcc00"
+    )
+
+
+def pixels(pdf):
+    """Drawn by Poppler. PDFium shades one outline differently in a bare and in a wrapped font."""
+    drawn = subprocess.run(["pdftoppm", "-r", "108"], input=pdf, capture_output=True, check=True)
+    assert not drawn.stderr
+    stream, pages = io.BytesIO(drawn.stdout), []
+    while stream.readline():
+        (width, height), _ = map(int, stream.readline().split()), stream.readline()
+        page = np.frombuffer(stream.read(3 * width * height), np.uint8)
+        pages.append(page.reshape(height, width, 3))
+    return pages
+
+
+def assert_alike(stacked, plain, label):
+    ours, theirs = pixels(stacked), pixels(plain)
+    assert len(ours) == len(theirs), label
+    assert all(np.array_equal(a, b) for a, b in zip(ours, theirs, strict=True)), label
+    assert sorted(pdf_text(stacked).split()) == sorted(pdf_text(plain).split()), label
+
+
+def test_pixels_text_and_page_count_are_those_of_plain_weasyprint(letters):
+    for printer, html, person in letters:
+        assert_alike(printer.stacking.pdf(html), printer.plain.pdf(html), person.name)
+
+
+def test_nothing_runs_off_the_page(letters):
+    for printer, html, person in letters:
+        for page in pixels(printer.pdf(html, person.id)):
+            assert page[:, -65:].min() == page[:, :65].min() == page[-20:].min() == 255, person.name
+
+
+def test_the_bytes_do_not_depend_on_what_was_printed_before(letters, tmp_path):
+    forwards = [printer.pdf(html, person.id) for printer, html, person in letters[:30]]
+    afresh = varied(tmp_path, 4, 30, "logo.png")[::-1]
+    assert [printer.pdf(html, person.id) for printer, html, person in afresh][::-1] == forwards
+
+
+def test_no_text_or_glyph_of_one_person_reaches_anothers_file(project):
+    rows = staff(3)
+    rows[0]["name"], rows[1]["name"], rows[2]["name"] = "Жанна 鑫 Secret", "Øystein 淼", "Ψ 焱"
+    markup, people = project.start(rows).markup()
+    printer = Printer(markup, "en")
+    for person in people.values():
+        data = printer.stacking.pdf(markup.html(person))
+    with pikepdf.open(io.BytesIO(data)) as pdf:
+        pdf.save(opened := io.BytesIO(), qdf=True)
+        programs = [
+            each for each in pdf.objects if isinstance(each, pikepdf.Stream) and "/Length1" in each
+        ]
+        faces = [uharfbuzz.Face(each.read_bytes()) for each in programs]
+        mapped = b"".join(
+            font.ToUnicode.read_bytes() for font in pdf.pages[0].Resources.Font.values()
+        )
+    drawable = {chr(code) for face in faces for code in face.unicodes}
+    assert "Ψ" in drawable and not drawable & set("ЖанØ")
+    assert [each.encode("utf-16-be").hex().encode() in mapped for each in "鑫淼焱"] == [
+        False,
+        False,
+        True,
+    ]
+    assert b"Secret" not in opened.getvalue() and "E001" not in pdf_text(data)
+    assert data == Printer(markup, "en").pdf(markup.html(person), person.id)
+
+
+def test_a_screen_reader_gets_headings_a_table_and_every_text_once(letters):
+    printer, html, _ = letters[-1]
+    with pikepdf.open(io.BytesIO(printer.stacking.pdf(html))) as pdf:
+        nodes = [
+            o for o in pdf.objects if isinstance(o, pikepdf.Dictionary) and "/S" in o and "/P" in o
+        ]
+        assert {"/H1", "/H2", "/P", "/Table", "/TR", "/TH", "/TD"} <= {
+            str(node.S) for node in nodes
+        }
+        assert pdf.Root.Lang == "en" and pdf.Root.MarkInfo.Marked
+        for page in pdf.pages:
+            marked = list(map(int, re.findall(rb"/MCID (\d+)", page.Contents.read_bytes())))
+            own = (node for node in nodes if "/Pg" in node and node.Pg.objgen == page.obj.objgen)
+            assert (
+                marked and sorted(k for node in own for k in node.K if isinstance(k, int)) == marked
+            )
+
+
+@pytest.mark.skipif(not shutil.which("verapdf"), reason="veraPDF is not installed")
+def test_letters_pass_verapdf(letters, tmp_path):
+    for n, (printer, html, _) in enumerate([*letters[:10], *letters[-2:]]):
+        (tmp_path / f"stacked-{n}.pdf").write_bytes(printer.stacking.pdf(html))
+        (tmp_path / f"plain-{n}.pdf").write_bytes(printer.plain.pdf(html))
+    checking = ["verapdf", "--flavour", "3a", "--format", "text", "-v", *tmp_path.glob("*.pdf")]
+    said = subprocess.run(checking, capture_output=True, text=True).stdout
+    assert len(re.findall("(?m)^PASS", said)) == 24, said
+
+
+@pytest.mark.parametrize(
+    ("block", "style", "stacks"),
+    [
+        (
+            '<h2>Our values</h2><p class="text">{{ letter.name }}, thank you.</p>',
+            "h2 { color: teal }",
+            True,
+        ),
+        ("<p>One <b>bold</b> word</p>", "", False),
+        ('<div style="float:right;height:300px">Aside</div>', "", False),
+        ("Bare text", "", False),
+        ("<p>Spaced</p>", "p { margin: 9px 0 }", False),
+        ("<p>Striped</p>", "tr:nth-child(2n) { color: red }", False),
+        ("<p>Outer<p>Inner</p></p>", "", False),
+        ("<table><tr><td>Short</td><td>A much longer cell</td></tr></table>", "", True),
+        ("<ul><li>One</li><li>Two</li></ul><ul></ul>", "body { font-size: 19px }", True),
+    ],
+)
+def test_a_projects_template_is_right_whether_or_not_it_can_be_stacked(
+    project, block, style, stacks
+):
+    project.template(
+        '{% extends "default/letter.html" %}{% block why %}' + block + "{% endblock %}"
+    )
+    project.template(style, "letter.css")
+    markup, people = project.start().markup()
+    printer = Printer(markup, "en")
+    for person in list(people.values())[:2]:
+        html = markup.html(person)
+        ours, plain = printer.pdf(html, person.id), printer.plain.pdf(html)
+        assert (ours != plain) == stacks
+        assert_alike(ours, plain, block)
+
+
+def test_a_character_that_no_font_has_is_an_error_and_never_a_box(project):
+    rows = staff(2)
+    rows[0]["name"] = "Li \U00030001"
+    markup, people = project.start(rows).markup()
+    printer, html = Printer(markup, "en"), markup.html(people["E001"])
+    with pytest.raises(Unstackable):
+        printer.stacking.pdf(html)
+    with pytest.raises(InputError, match=r"'E001' holds .*U\+30001.*Install"):
+        printer.pdf(html, "E001")
+    assert "Person002" in pdf_text(printer.pdf(markup.html(people["E002"]), "E002"))

@@ -1,0 +1,120 @@
+"""`kill -9` at random moments, a full disk, and two commands at once."""
+
+import contextlib
+import random
+import re
+import shutil
+import subprocess
+import time
+
+import pytest
+from inbox import mail_server
+from project import Project, hashes, pdf_text, staff
+
+KILLS = 20
+
+
+def moments(project, *command):
+    """Runs the command once, and gives moments spread over the time that it took."""
+    start, chance = time.monotonic(), random.Random(0)
+    project.command(*command)
+    took = time.monotonic() - start
+    return [took * (n + chance.random()) / KILLS for n in range(KILLS)]
+
+
+def test_a_killed_run_leaves_whole_outputs_and_the_same_command_finishes(published, tmp_path):
+    other = published.copy(tmp_path / "other")
+    other.write_table(staff(150))
+    times = moments(other, "run")
+    states = [(project.table(), hashes(project.reports)) for project in (published, other)]
+    for n, seconds in enumerate(times):
+        (_, old), (rows, new) = states
+        published.write_table(rows)
+        # Finished jobs are kept, so half of a whole run's time reaches every step.
+        published.kill_after(seconds / 2, "run", with_jobs=n % 4 != 3)
+        found = hashes(published.reports)
+        assert found in (old, new)
+        if found == new:
+            states.reverse()
+    published.write_table(other.table())
+    published.command("run")
+    assert hashes(published / "reports") == hashes(other / "reports")
+
+
+def test_a_killed_approval_leaves_a_whole_release_or_none(first_run, tmp_path):
+    approve = ("approve", "--by", "Dana")
+    for n, seconds in enumerate(moments(first_run.copy(tmp_path / "timed"), *approve)):
+        project = first_run.copy(tmp_path / str(n))
+        project.kill_after(seconds, *approve)
+        project.command(*approve)
+        assert [path.name for path in project.archive.iterdir()] == ["1"]
+        project.command("verify")
+
+
+def test_a_killed_sending_never_sends_twice_and_names_what_it_cannot_know(project, tmp_path):
+    project.start(rows := staff(400)).command("run")
+    project.command("approve", "--by", "Dana")
+    with mail_server(project) as inbox:
+        chance = random.Random(0)
+        for _ in range(KILLS):
+            sending, goal = project.launch("send"), len(inbox.messages) + chance.randint(1, 10)
+            while len(inbox.messages) < goal and sending.poll() is None:
+                time.sleep(0.002)
+            time.sleep(chance.random() / 100)
+            sending.kill()
+            sending.wait()
+        unknown = re.findall(r"<(\S+)>: fate unknown", project.command("send", exits=(0, 1)))
+    assert len(inbox.recipients) == len(set(inbox.recipients)) and len(unknown) <= KILLS
+    assert {*inbox.recipients, *unknown} == {row["email"] for row in rows}
+    assert all(
+        f"E{address[1:4]}" in pdf_text(inbox.attachment(n))
+        for n, address in enumerate(inbox.recipients)
+    )
+
+
+@pytest.mark.parametrize("second", [["run"], ["approve", "--by", "Dana"]])
+def test_a_second_command_is_refused(project, second):
+    with project.start().launch("run") as first:
+        while not (project / ".appraisal/snakemake.log").exists():
+            time.sleep(0.05)
+        assert "Another command is already running" in project.command(*second, exits=1)
+    assert first.returncode == 0
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    (disk := tmp_path / "disk").mkdir()
+    mounting = ["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", disk]
+    if subprocess.run(mounting, capture_output=True).returncode:
+        pytest.skip("a small disk cannot be mounted without privileges")
+    yield Project(disk)
+    subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+@contextlib.contextmanager
+def full(project, but):
+    with (project / "filler").open("wb") as filler:
+        filler.write(bytes(shutil.disk_usage(project.folder).free - but))
+    yield
+    (project / "filler").unlink()
+
+
+def test_a_full_disk_loses_nothing(published, small_disk):
+    project, before = published.copy(small_disk.folder), hashes(published.reports)
+    project.write_table(staff(40))
+    for spare in (0, 100_000, 900_000):
+        with full(project, but=spare):
+            assert re.search("(?i)space|disk", project.command("run", exits=1))
+        assert hashes(project.reports) == before
+    project.command("run")
+    with full(project, but=500_000):
+        assert "space" in project.command("approve", "--by", "Dana", exits=1)
+    assert not project.archive.exists()
+    project.command("approve", "--by", "Dana")
+    with mail_server(project) as inbox:
+        with full(project, but=90_000):
+            assert "disk is full" in project.command("send", exits=1)
+        assert 0 < len(inbox.messages) < 40
+        project.command("send", exits=(0, 1))
+    assert sorted(inbox.recipients) == [row["email"] for row in staff(40)]
+    project.command("verify")
