@@ -35,6 +35,8 @@ def tidy(text: str) -> str:
     """One line, composed, with single spaces and no control characters."""
     if not text.isprintable():
         text = _INVISIBLE.sub("", _LINE_BREAK.sub(" ", text))
+    elif text.isascii() and "  " not in text:
+        return text.strip()
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 

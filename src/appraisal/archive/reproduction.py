@@ -1,12 +1,9 @@
 """Recomputes a release from its own contents: the model, the results and every letter."""
 
-import multiprocessing
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from functools import cache
-from itertools import islice
-from typing import TYPE_CHECKING
+from multiprocessing import get_context
 
 from tqdm import tqdm
 
@@ -18,15 +15,11 @@ from appraisal.editions import Editions, Editor
 from appraisal.errors import Failure, counted, some
 from appraisal.fitting import fit
 from appraisal.letters.markup import Markup
+from appraisal.letters.press import Press, batches
 from appraisal.outcome import Outcome
 from appraisal.report.results import results_csv
 from appraisal.roster import Roster
 from appraisal.store import digest
-
-if TYPE_CHECKING:
-    from appraisal.letters.printer import Printer
-
-_BATCH = 250
 
 
 def reproduce(release: Release) -> str:
@@ -66,44 +59,24 @@ def reproduce(release: Release) -> str:
 def _differing(outcome: Outcome, editions: Editions, by_bytes: bool) -> Iterator[str]:
     people = list(outcome.assessments())
     yield from editions.keys() ^ {person.id for person in people}
-    known = (person for person in people if person.id in editions)
-    batches = list(iter(lambda: list(islice(known, _BATCH)), []))
-    comparer = _Comparer(outcome, editions, batches, by_bytes)
-    with (
-        ProcessPoolExecutor(
-            None, multiprocessing.get_context("fork"), _workers.append, (comparer,)
-        ) as pool,
-    ):
-        results = pool.map(_compare, range(len(batches)))
-        for found in tqdm(
-            results, "letters", len(batches), leave=False, disable=None, unit_scale=_BATCH
-        ):
+    work = list(batches(person for person in people if person.id in editions))
+    markup = Markup(outcome.config, outcome.model, outcome.design)
+    tools = Editor(markup, editions), Press(markup) if by_bytes else None
+    with ProcessPoolExecutor(None, get_context("fork"), _tools.append, (tools,)) as pool:
+        compared = pool.map(_compare, work, chunksize=4)
+        for found in tqdm(compared, "reproducing", len(work), leave=False, disable=None):
             yield from found
 
 
-class _Comparer:
-    def __init__(
-        self, outcome: Outcome, editions: Editions, batches: list[list[Assessment]], by_bytes: bool
-    ) -> None:
-        self.markup = Markup(outcome.config, outcome.model, outcome.design)
-        self.editor, self.batches, self.by_bytes = Editor(self.markup, editions), batches, by_bytes
-        self.printer = cache(self._printer)
-
-    def _printer(self, language: str) -> "Printer":
-        from appraisal.letters.printer import Printer  # Pango must be loaded after the fork
-
-        return Printer(self.markup, language)
-
-    def differs(self, person: Assessment) -> bool:
-        edition = self.editor.approved[person.id]
-        draft = self.editor.as_version(person, edition.version)
-        if not self.by_bytes:
-            return draft.text != edition.text
-        return digest(self.printer(person.language).pdf(draft.html, person.id)) != edition.sha256
+_tools: list[tuple[Editor, Press | None]] = []  # each worker's own
 
 
-_workers: list[_Comparer] = []
-
-
-def _compare(batch: int) -> list[str]:
-    return [person.id for person in _workers[0].batches[batch] if _workers[0].differs(person)]
+def _compare(people: list[Assessment]) -> list[str]:
+    ((editor, press),) = _tools
+    editions = editor.approved
+    drafts = [(each, editor.as_version(each, editions[each.id].version)) for each in people]
+    if not press:
+        return [each.id for each, draft in drafts if draft.text != editions[each.id].text]
+    pdfs = press.pdfs([(each, draft.html) for each, draft in drafts])
+    press.findings.stop_on_problems()
+    return [who for who, pdf in pdfs.items() if digest(pdf) != editions[who].sha256]

@@ -176,7 +176,7 @@ def _people(config: Config, period: _Period, findings: Findings) -> pd.DataFrame
             texts[role] = column.map(lambda t: "" if is_blank(t) else "\n".join(paragraphs(t)))
             too_long(column, texts[role], limits.CELL_LENGTH, findings)
         elif role != "exclude":
-            texts[role] = column.map(tidy) if role in ("name", "email") else labels(column)
+            texts[role] = column.tidied() if role in ("name", "email") else labels(column)
             too_long(column, texts[role], limits.NAME_LENGTH, findings)
         if role in ("name", "department", "manager", "comment"):
             broken = pd.Index(texts[role], dtype=object).isin(_SPREADSHEET_ERRORS)

@@ -6,6 +6,7 @@ import gc
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -21,7 +22,7 @@ from appraisal.ingest.grid import Grid, cell_text, column_letters, raw_text
 from appraisal.ingest.header import Header, find_header
 from appraisal.ingest.workbook import is_workbook, read_workbook
 from appraisal.maths.table import Flags, Ints
-from appraisal.text import fold
+from appraisal.text import fold, tidy
 
 Objects = NDArray[np.object_]
 
@@ -49,13 +50,23 @@ class Column:
     @cached_property
     def distinct(self) -> tuple[Ints, list[str]]:
         """The different texts, and each cell's place among them. Most work is done once a text."""
-        codes, cells = pd.factorize(self.cells, use_na_sentinel=False)
+        codes, cells = pd.factorize(self.cells, size_hint=64)
+        if len(codes) and codes.min() < 0:  # an xls file can hold a NaN
+            codes, cells = pd.factorize(self.cells, use_na_sentinel=False)
         return codes, list(map(raw_text, cells.tolist()))
 
     def map(self, read: Callable[[str], Any], kind: type = object) -> NDArray[Any]:
         codes, texts = self.distinct
         values: NDArray[Any] = np.array(list(map(read, texts)), kind)[codes]
         return values
+
+    def tidied(self) -> Objects:
+        """`map(tidy)`. Names and ids hardly repeat, and mostly need nothing, which one look shows."""
+        with suppress(TypeError):  # not all cells are text
+            whole = "|".join(self.cells.tolist())
+            if tidy(whole) == whole and " |" not in whole and "| " not in whole:
+                return self.cells.copy()
+        return self.map(tidy)
 
     def report(self, findings: Findings, wrong: Flags, fault: str, remedy: str) -> None:
         """Record one problem for all the wrong cells, grouped by value."""
@@ -96,7 +107,7 @@ def read_sheet(
     try:
         grid = _grid(data, source, wanted)
         header = find_header(grid, wanted)
-        cells, rows = _body(grid, header, findings)
+        body, rows = _body(grid, header, findings)
     finally:
         gc.enable()
     found = {}
@@ -111,10 +122,12 @@ def read_sheet(
     key = next((found[name] for name in keys if name in found), None)
     _report_unsaved(grid, header, found, findings)
     used = list(found.values())
-    kept = _data_rows(grid, header, cells, rows, used, key, findings)
+    kept = _data_rows(grid, header, body, rows, used, key, findings)
     if not len(kept) and not may_be_empty:
         raise InputError(f"{grid.name} has no rows below a header. Check the file and the sheet.")
-    cells, rows = cells[np.ix_(kept, np.array(used, np.intp))].T, rows[kept]
+    if len(kept) < len(rows):
+        body, rows = body[kept], rows[kept]
+    cells = [body[:, j] for j in used]
     decimal = source.decimal or _decimal_mark(grid, cells)
     columns = {
         name: Column(
@@ -182,13 +195,13 @@ def _data_rows(
         return rows[:0]
     lead = key if key is not None else next((j for j, n in enumerate(header.names) if n), 0)
     heading = header.short_names[lead]
-    doubtful = {
-        cell
-        for cell in set(cells[:, lead].tolist())
+    doubtful = [
+        i
+        for i, cell in enumerate(cells[:, lead].tolist())
         if isinstance(cell, str) and (not cell.strip() or cell == heading or _TOTAL.fullmatch(cell))
-    }
+    ]
     kept, totals = np.ones(len(cells), np.bool_), []
-    for i in np.flatnonzero(pd.Index(cells[:, lead], dtype=object).isin(doubtful)).tolist():
+    for i in doubtful:
         texts = list(map(cell_text, cells[i]))
         label = next(filter(None, texts), "") if not texts[lead] else texts[lead]
         # With no id column, "average" may be a level, so a total must be a label among numbers.
@@ -231,9 +244,9 @@ def _report_unsaved(grid: Grid, header: Header, found: dict[str, int], findings:
             )
 
 
-def _decimal_mark(grid: Grid, columns: Objects) -> str | None:
+def _decimal_mark(grid: Grid, columns: list[Objects]) -> str | None:
     """The mark that the first rows show beyond doubt; else a point, unless commas might be one."""
-    sample = "\n".join(cell for cell in columns[:, :300].ravel().tolist() if isinstance(cell, str))
+    sample = "\n".join(cell for column in columns for cell in column[:300] if isinstance(cell, str))
     comma, point = _DECIMAL_COMMA.search(sample), _DECIMAL_POINT.search(sample)
     if comma or point:
         return None if comma and point else "," if comma else "."

@@ -182,7 +182,7 @@ def labels(column: Column) -> Objects:
 
 def identifiers(column: Column, findings: Findings) -> Objects:
     """Ids as text, exactly as the spreadsheet shows them. Each must be present, and once."""
-    ids = column.map(tidy)
+    ids = column.tidied()
     if re.fullmatch("00+", column.number_format):
         for i in (i for i, cell in enumerate(column.cells) if not isinstance(cell, str)):
             ids[i] = ids[i].zfill(len(column.number_format))

@@ -1,6 +1,9 @@
 """Chooses how each letter is printed."""
 
 import unicodedata
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
 from appraisal.errors import InputError, quoted
 from appraisal.letters.design import STYLE
@@ -8,6 +11,7 @@ from appraisal.letters.markup import Markup
 from appraisal.letters.plain import MissingGlyphs, PlainPrinter
 from appraisal.letters.stacking import StackingPrinter
 from appraisal.letters.stacking.blocks import Unstackable, keeps_blocks_apart
+from appraisal.letters.stacking.document import assemble
 
 
 class Printer:
@@ -21,13 +25,15 @@ class Printer:
         stackable = keeps_blocks_apart(markup.design.text(STYLE) or "")
         self.stacking = StackingPrinter(self.plain) if stackable else None
 
-    def pdf(self, html: str, employee: str) -> bytes:
-        try:
+    def start(self, html: str, employee: str) -> Callable[[], bytes]:
+        """Sets the text, and returns what finishes the PDF."""
+        with suppress(Unstackable):
             if self.stacking:
-                return self.stacking.pdf(html)
-        except Unstackable:
-            pass
-        return print_plainly(self.plain, html, employee)
+                return partial(assemble, *self.stacking.pages(html))
+        return partial(print_plainly, self.plain, html, employee)
+
+    def pdf(self, html: str, employee: str) -> bytes:
+        return self.start(html, employee)()
 
 
 def print_plainly(printer: PlainPrinter, html: str, employee: str) -> bytes:

@@ -103,7 +103,7 @@ def encode(frame: pd.DataFrame, decision: Any) -> tuple[Table, Vocabulary]:
 
 
 def _code(column: pd.Series[Any]) -> tuple[Ints, list[Any]]:
-    codes, distinct = pd.factorize(np.asarray(column))
+    codes, distinct = pd.factorize(np.asarray(column), size_hint=64)
     values: list[Any] = distinct.tolist()
     if codes.min() < 0:
         codes[codes < 0] = len(values)

@@ -1,5 +1,6 @@
 """Runs one rule's step, and tells the waiting command of its progress and its problems."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable, Iterator
@@ -21,6 +22,7 @@ def run_job(snakemake: Any, step: Callable[..., None]) -> None:
     """Call `step` with the plan, and with the rule's inputs, outputs and wildcards by name."""
     global _log
     keep_private()
+    gc.set_threshold(50_000)  # caches hold most objects, and scanning them often frees nothing
     _log = Path(snakemake.log[0])
     arguments: dict[str, Any] = {name: int(value) for name, value in snakemake.wildcards.items()}
     for name, value in (*snakemake.input.items(), *snakemake.output.items()):

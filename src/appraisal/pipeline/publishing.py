@@ -8,11 +8,11 @@ from pathlib import Path
 from appraisal.editions import Editions
 from appraisal.errors import Failure, counted
 from appraisal.pipeline.jobs import tell
+from appraisal.pipeline.letter_cache import LetterCache
 from appraisal.pipeline.plan import Plan
-from appraisal.pipeline.printing import cached_letter
 from appraisal.pipeline.receipt import EDITIONS, LETTERS, REPORT_FILES, Receipt, signature
 from appraisal.report.tally import Tally
-from appraisal.store import file_digest, fingerprint, load, save
+from appraisal.store import load, save
 
 
 def publish(
@@ -26,7 +26,8 @@ def publish(
     try:
         for name in REPORT_FILES:
             shutil.copyfile(plan.work / name, new / name)
-        letters = _add_letters(plan, counts, manifests, new / LETTERS) if manifests else None
+        if manifests:
+            _add_letters(plan, counts, manifests, new / LETTERS)
         plan.read_files()  # an input that was edited meanwhile would make all of this stale
         if target.exists():
             target.rename(old)
@@ -34,28 +35,24 @@ def publish(
     finally:
         shutil.rmtree(new, ignore_errors=True)
     _clear_away(old, target)
-    _prune(plan, letters)
-    closing = _closing(plan, counts, letters is not None)
+    _prune(plan)
+    closing = _closing(plan, counts, bool(manifests))
     save(receipt, Receipt(signature(target), closing))
     tell(closing=closing)
 
 
-def _add_letters(plan: Plan, tally: Tally, manifests: list[Path], folder: Path) -> set[str]:
-    """Returns the names in the cache that are in use."""
+def _add_letters(plan: Plan, tally: Tally, manifests: list[Path], folder: Path) -> None:
     editions: Editions = {}
     for manifest in manifests:
         editions |= load(manifest, Editions)
     if {person: each.file for person, each in editions.items()} != tally.letters:
         raise _start_again(manifests, "The letters do not match the roster")
-    editions, renderer = (
-        {each: editions[each] for each in tally.letters},
-        fingerprint(plan.renderer),
-    )
+    editions, cache = {each: editions[each] for each in tally.letters}, LetterCache(plan)
     folder.mkdir()
     used = set()
     for edition in editions.values():
-        source = cached_letter(plan, renderer, edition)
-        if not os.path.exists(source) or file_digest(source) != edition.sha256:
+        used.add(source := cache.path(edition.content, edition.sha256))
+        if not cache.holds(edition.content, edition.sha256):
             raise _start_again(manifests, f"The cached letter {edition.file} is damaged")
         try:
             os.link(source, f"{folder}/{edition.file}")
@@ -63,9 +60,8 @@ def _add_letters(plan: Plan, tally: Tally, manifests: list[Path], folder: Path) 
             raise Failure(f"This disk takes {edition.file} for another letter's name.") from None
         except OSError:  # another disk, or one without links
             shutil.copyfile(source, folder / edition.file)
-        used.add(os.path.basename(source))
     save(plan.printing / EDITIONS, editions)
-    return used
+    cache.keep_only(used)
 
 
 def _start_again(manifests: list[Path], fault: str) -> Failure:
@@ -85,14 +81,12 @@ def _clear_away(old: Path, target: Path) -> None:
         shutil.rmtree(old)
 
 
-def _prune(plan: Plan, letters: set[str] | None) -> None:
+def _prune(plan: Plan) -> None:
     """Drop what earlier inputs left in the cache, such as a leaver's data."""
     kept = {plan.work, plan.printing, plan.letter_cache}
     for path in [*plan.period.iterdir(), *plan.work.iterdir()]:
         if path.is_dir() and path not in kept:
             shutil.rmtree(path)
-    for name in set(os.listdir(plan.letter_cache)) - letters if letters else ():
-        (plan.letter_cache / name).unlink()
 
 
 def _closing(plan: Plan, tally: Tally, letters: bool) -> str:

@@ -40,10 +40,10 @@ def run_snakemake(cores: int | None, switches: list[str], extra: list[str]) -> N
     log = LOG.read_text(errors="replace")
     if code == _USAGE:
         raise InputError(log.strip().rpartition("\n")[2])
-    cause = re.search(r"(?m)^(?!RuleException|CalledProcess)[\w.]+(Error|Exception)\b.*:\s+.+", log)
+    cause = re.search(r"(?m)^\w+(Error|Exception): .+\n", log)
     raise Failure(
-        f"{cause[0] if cause else 'A job was stopped, or the disk is full.'}\n"
-        f"The run failed, and no output is partly written. The details are in {LOG}."
+        f"{cause[0] if cause else ''}The run failed, and no output is partly written. Check that "
+        f"the disk is not full, and see {LOG}."
     )
 
 

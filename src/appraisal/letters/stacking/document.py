@@ -6,9 +6,15 @@ from typing import Any, NamedTuple
 
 import pydyf
 
-from appraisal.letters.stacking.blocks import Unstackable
 from appraisal.letters.stacking.fonts import Face, Glyphs, Written, deflated
-from appraisal.letters.stacking.layout import POINTS, Paper, Shape, Tag, operators
+from appraisal.letters.stacking.layout import (
+    FIRST_IMAGE_OBJECT,
+    POINTS,
+    Paper,
+    Shape,
+    Tag,
+    operators,
+)
 
 _PARENTS = {
     "<ul>": "L",
@@ -40,17 +46,14 @@ def assemble(paper: Paper, pages: list[Page]) -> bytes:
     pdf, blocks = pydyf.PDF(), [block for page in pages for block in page.blocks]
     resources: dict[str, Any] = {}
     if pictured := [block for block in blocks if block.shape.objects]:
-        if len(pictured) > 1 or pictured[0].top:
-            raise Unstackable("there are images below the letterhead")
         resources |= pictured[0].shape.images
         for data in pictured[0].shape.objects:
             pdf.add_object(Written(data))
     outline = tuple(tuple((b.shape.tag, b.parents, b.group) for b in page.blocks) for page in pages)
     fixed = _fixed_objects(paper, outline, len(pdf.objects))
     pdf.objects += fixed.objects
-    pdf.pages.update(fixed.pages)
-    pdf.catalog.update(fixed.catalog)
-    pdf.info["Title"] = pydyf.String(paper.title)
+    pdf.objects[1:FIRST_IMAGE_OBJECT] = fixed.roots
+    pdf.info["Title"] = _string(paper.title)
 
     # The fixed objects refer to these by position: the resources, then each page's content.
     pdf.add_object(shared := pydyf.Dictionary(resources))
@@ -64,10 +67,10 @@ def assemble(paper: Paper, pages: list[Page]) -> bytes:
                 used[face] = own | used.get(
                     face, {}
                 )  # as in WeasyPrint, a glyph's first text holds
-    shared["ExtGState"] = pydyf.Dictionary(states)
+    shared["ExtGState"] = pydyf.Dictionary(states).data
     shared["Font"] = pydyf.Dictionary(
         {face.key: face.embed(pdf, own) for face, own in used.items()}
-    )
+    ).data
     output = io.BytesIO()
     pdf.write(output, "1.7", identifier=True)
     return output.getvalue()
@@ -82,6 +85,9 @@ def _content(paper: Paper, page: Page) -> bytes:
     return b"\n".join(parts)
 
 
+_string = lru_cache(16)(lambda text: pydyf.String(text).data)
+
+
 @lru_cache(4096)
 def _matrix(across: float, down: float, shift: float) -> bytes:
     stream = pydyf.Stream()
@@ -91,8 +97,7 @@ def _matrix(across: float, down: float, shift: float) -> bytes:
 
 class _Fixed(NamedTuple):
     objects: list[Written]  # already numbered
-    pages: dict[str, Any]
-    catalog: dict[str, Any]
+    roots: list[Written]  # the page tree and the catalogue
 
 
 @lru_cache(512)
@@ -133,10 +138,9 @@ def _fixed_objects(paper: Paper, outline: Outline, first: int) -> _Fixed:
         "MarkInfo": pydyf.Dictionary({"Marked": "true"}).data,
         "ViewerPreferences": pydyf.Dictionary({"DisplayDocTitle": "true"}).data,
     }
-    made, pdf.objects[first:] = pdf.objects[first:], []
-    for each in made:
-        pdf.add_object(Written(each.data))
-    return _Fixed(pdf.objects[first:], dict(pdf.pages), catalog)
+    pdf.catalog.update(catalog)
+    written = [each and Written(each.data, each.number) for each in pdf.objects[1:]]
+    return _Fixed(written[first - 1 :], written[: FIRST_IMAGE_OBJECT - 1])
 
 
 def _add_structure(pdf: pydyf.PDF, pages: list[pydyf.Dictionary], outline: Outline) -> bytes:

@@ -36,9 +36,9 @@ class Written(pydyf.Object):  # type: ignore[misc]
 
     data = b""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, number: int | None = None) -> None:
         super().__init__()
-        self.data = data
+        self.data, self.number = data, number
 
     @cached_property
     def indirect(self) -> bytes:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import repeat
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from weasyprint.formatting_structure import boxes
 from weasyprint.pdf import _use_references
 from weasyprint.pdf.stream import Stream
 from weasyprint.pdf.tags import _get_pdf_tag
-from weasyprint.text.ffi import FROM_UNITS, pango
+from weasyprint.text.ffi import FROM_UNITS, ffi, pango
 from weasyprint.text.line_break import Layout, _font_style_cache_key, line_size, split_first_line
 
 from appraisal.letters.stacking.blocks import Unstackable
@@ -270,15 +271,57 @@ class Typesetter:
         baseline = pango.pango_layout_get_baseline(layout.layout) * FROM_UNITS
         stream.stream, stream._current_font, self.used = [], None, []
         stream.begin_text()
-        box = SimpleNamespace(text=layout.text, style=slot.style, pango_layout=layout)
         place = SimpleNamespace(values=(1, 0, 0, -1, left, "%f"))
-        draw_first_line(stream, box, "clip", "none", place)
+        if runs := _simple_runs(layout):
+            stream.set_text_matrix(*place.values)
+            for run in runs:
+                self._draw_simple(*run)
+        else:
+            box = SimpleNamespace(text=layout.text, style=slot.style, pango_layout=layout)
+            draw_first_line(stream, box, "clip", "none", place)
         stream.end_text()
         if any(font.missing for font in self.used):
             raise Unstackable("a glyph is missing")
         faces = ((self.faces[font], font.to_unicode) for font in self.used)
         glyphs = tuple((face, face.beyond_basic(drawn)) for face, drawn in faces)
         return Line(layout.text, left, (height, baseline), operators(stream), glyphs)
+
+    def _draw_simple(
+        self, pango_font: Any, text: str, glyphs: list[int], widths: list[int]
+    ) -> None:
+        """What `draw_first_line` draws, without its slow look at each glyph."""
+        font, size = self._add_font(pango_font)
+        if not all(map(font.to_unicode.__contains__, glyphs)):
+            for glyph, character in zip(glyphs, text, strict=True):
+                font.to_unicode.setdefault(glyph, character)
+        self.stream.set_font_size(font.hash, size)
+        shown = "".join(map(_shown, repeat(self.faces[font]), repeat(size), glyphs, widths))
+        self.stream.show_text(shown.replace("><", ""))
+
+
+def _simple_runs(layout: Any) -> list[tuple[Any, str, list[int], list[int]]]:
+    """The line's runs, if each is left to right with one unshifted glyph for each character."""
+    runs, text = [], layout.text
+    run = layout.get_first_line()[0].runs[0]
+    while run != ffi.NULL:
+        item, shaped, run = run.data.item, run.data.glyphs, run.next
+        count = shaped.num_glyphs
+        # A PangoGlyphInfo is five integers: glyph, width, two offsets and flags.
+        fields = ffi.unpack(ffi.cast("int *", shaped.glyphs), 5 * count)
+        clusters = set(ffi.unpack(shaped.log_clusters, count))
+        if item.analysis.level % 2 or not 0 < count == item.num_chars == len(clusters):
+            return []
+        if any(fields[2::5]) or any(fields[3::5]) or max(fields[::5]) > 0xFFFF:
+            return []
+        runs.append((item.analysis.font, text[:count], fields[::5], fields[1::5]))
+        text = text[count:]
+    return runs
+
+
+@lru_cache(1 << 16)
+def _shown(face: Face, size: float, glyph: int, width: int) -> str:
+    kerning = int(face.widths[glyph] - width * 1000 * FROM_UNITS / size)
+    return f"<{glyph:04x}>{kerning or ''}"
 
 
 def _fill_colour(style: Any) -> bytes:

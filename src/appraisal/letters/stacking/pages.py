@@ -43,6 +43,9 @@ class StackingPrinter:
         self.set = lru_cache(8192)(self._set)
 
     def pdf(self, html: str) -> bytes:
+        return assemble(*self.pages(html))
+
+    def pages(self, html: str) -> tuple[layout.Paper, list[Page]]:
         if len(self.shapes) + len(self.baselines) > _MOST_SHAPES:
             self.shapes, self.baselines = {}, {}
         head, blocks = split(html)
@@ -51,6 +54,8 @@ class StackingPrinter:
             raise Unstackable("the footer's text is not given once")
         paper = self.paper(head)
         filled = [self.block(head, block.frame, block.texts) for block in blocks]
+        if any(each.shape.objects for each in filled[1:]):
+            raise Unstackable("there are images below the letterhead")
         breaks = _paginate(blocks, [each.shape for each in filled], paper.room)
         pages = []
         for number, on_page in enumerate(breaks):
@@ -59,7 +64,7 @@ class StackingPrinter:
                 placed.append(Placed(*filled[i], top, blocks[i].frame.parents, blocks[i].group))
                 top += filled[i].shape.height
             pages.append(Page(placed, *self._footer(head, references[0], number, len(breaks))))
-        return assemble(paper, pages)
+        return paper, pages
 
     def _set(self, slot: Slot, html: str) -> _Set:
         lines = self.typesetter.lines(slot, plain_text(html))

@@ -1,0 +1,115 @@
+"""Wall-clock time of whole commands, on fictional companies. 100,000 staff need 12 GB of disk.
+
+python benchmarks/commands.py [STAFF ...]
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from companies import ROOT, company
+from timing import heading, row
+
+BIN = Path(sys.executable).parent
+PLAIN_LOOP = """
+from pathlib import Path
+from letters import Peers, letters_of
+import time
+markup, people = letters_of(Path())
+peers, start = Peers(markup, "en"), time.perf_counter()
+for person in people:
+    Path("plain.pdf").write_bytes(peers.plain(person))
+print(time.perf_counter() - start)
+"""
+
+
+class Clock:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.peak, self.said = folder, 0, ""
+
+    def __call__(self, *command: object, program: str = "appraisal", rounds: int = 1) -> float:
+        times = []
+        for _ in range(rounds):
+            with tempfile.TemporaryFile("w+") as said:
+                start = time.perf_counter()
+                process = subprocess.Popen(
+                    [BIN / program, *map(str, command)], cwd=self.folder, stdout=said, stderr=said
+                )
+                _, status, usage = os.wait4(process.pid, 0)
+                times.append(time.perf_counter() - start)
+                said.seek(0)
+                self.said, self.peak = said.read(), max(self.peak, usage.ru_maxrss >> 10)
+            assert not status, self.said
+        return median(times)
+
+    def afresh(self, *options: object) -> float:
+        for made in (".appraisal", "reports"):
+            shutil.rmtree(self.folder / made, ignore_errors=True)
+        os.sync()
+        return self("run", *options)
+
+
+def quarter(folder: Path, staff: int, port: int) -> dict[str, object]:
+    clock = Clock(company(folder, staff))
+    config, table = folder / "config.yaml", folder / "data" / "company" / "2026Q4.csv"
+    config.write_text(config.read_text().replace("1025", str(port)))
+    times: dict[str, object] = {
+        "init --from": clock("init", "new", "--from", table),
+        "check": clock("check", rounds=3),
+        "run --no-letters": clock.afresh("--no-letters"),
+        "run --cores 1": clock.afresh("--cores", 1),
+        "run --cores 2": clock.afresh("--cores", 2),
+        "run, nothing to do": clock("run", rounds=3),
+        "snakemake, nothing to do": clock(
+            "-s", ROOT / "Snakefile", "-c2", program="snakemake", rounds=3
+        ),
+        "explain": clock("explain", "E0007", rounds=3),
+        "approve": clock("approve", "--by", "Benchmark"),
+        "verify": clock("verify"),
+        "verify --reproduce": clock("verify", "--reproduce"),
+        "send": clock("send"),
+    }
+    table.write_bytes(table.read_bytes().replace(b"E0007,", b"E0007,Dr ", 1))
+    times["diff, before a run"] = clock("diff")
+    times["run, one correction"] = clock("run")
+    assert "1 rendered" in clock.said
+    times["diff, after a run"] = clock("diff")
+    times["Largest process, MB"] = clock.peak
+    if staff <= 1000:
+        environment = os.environ | {"PYTHONPATH": str(ROOT / "benchmarks")}
+        loop = subprocess.check_output(
+            [sys.executable, "-c", PLAIN_LOOP], cwd=folder, env=environment
+        )
+        times["A plain WeasyPrint loop"] = float(loop)
+    return times
+
+
+def main(scratch: Path, sizes: list[int]) -> None:
+    os.environ["XDG_CONFIG_HOME"] = str(scratch / "keys")
+    (scratch / "Snakefile").write_text("rule all:\n    input: []\n")
+    clock = Clock(scratch)
+    heading("Start-up", "Seconds")
+    row(["snakemake, an empty workflow", clock("-c2", program="snakemake", rounds=5)])
+    row(["appraisal --help", clock("--help", rounds=5)])
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    sink = ["-m", "aiosmtpd", "-n", "-l", f"127.0.0.1:{port}", "-c", "aiosmtpd.handlers.Sink"]
+    with subprocess.Popen([sys.executable, *sink]) as server:
+        try:
+            columns = [quarter(scratch / str(staff), staff, port) for staff in sizes]
+        finally:
+            server.terminate()
+    heading("Seconds", *(f"{staff:,} staff" for staff in sizes))
+    for name in columns[0]:
+        row([name, *(column.get(name, "") for column in columns)])
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder), list(map(int, sys.argv[1:])) or [300, 10_000, 100_000])

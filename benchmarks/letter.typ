@@ -1,0 +1,51 @@
+// The built-in letter, set in Typst from the same words.
+#let data = json(bytes(sys.inputs.letter))
+#let (ink, grey) = (rgb("#1f4e79"), rgb("#5b6470"))
+#set document(title: data.title)
+#set text(font: data.fonts, size: 9.75pt, lang: data.language, fill: rgb("#1d232b"))
+#set page(paper: "a4", margin: (x: 51pt, top: 36pt, bottom: 45pt), footer: context {
+  text(7.5pt, grey)[#data.reference #h(1fr) #counter(page).display("1 / 1", both: true)]
+})
+#show heading: set text(fill: ink)
+#show heading.where(level: 2): set text(10.5pt)
+
+#text(12pt, ink, strong(data.organisation)) \ #text(8pt, grey, data.dateline)
+#line(length: 100%, stroke: 1.5pt + ink)
+= #data.title
+#text(11pt, strong(data.name)) \ #text(9pt, grey)[#data.reference \ #data.unit]
+#table(
+  columns: (90pt, 1fr), stroke: none, inset: 8pt, align: (center, horizon),
+  fill: (x, _) => if x == 0 { ink } else { ink.lighten(92%) },
+  text(white)[#text(8pt, data.headings.at(0)) \ #text(25pt, strong(data.grade))],
+  [#strong(data.meaning) \ #data.summary.join(linebreak())],
+)
+== #data.headings.at(1)
+#let chart(bar, median, standing) = if bar != none {
+  box(width: 78pt, height: 6pt, fill: luma(230), {
+    place(rect(width: bar * 1%, height: 6pt, fill: ink))
+    place(dx: median * 1%, dy: -2pt, rect(width: 1.5pt, height: 10pt, fill: black))
+  })
+  text(8pt, grey)[ #standing]
+}
+#text(9pt, table(
+  columns: (30%, 16%, 10%, 25%, 9.5%, 9.5%), stroke: (bottom: luma(220)),
+  align: (left, right, left, left, right, right),
+  table.header(..data.headings.slice(2, 8)),
+  ..data.rows.map(r => (..r.slice(0, 3), chart(..r.slice(3, 6)), ..r.slice(6))).flatten(),
+  strong(data.headings.at(8)), [], [], [], [], strong(data.score),
+))
+#text(8pt, grey, data.note)
+== #data.headings.at(9)
+#data.why.join()
+#if data.strengths != "" [== #data.headings.at(10)
+  #data.strengths]
+== #data.headings.at(11)
+#data.outlook
+#list(..data.steps)
+#data.caveat
+== #data.headings.at(12)
+#block(stroke: (left: 2pt + ink.lighten(70%)), inset: (left: 9pt), data.comment.join(parbreak()))
+== #data.headings.at(13)
+#data.software #data.appeal
+
+#strong(data.signatory) \ #text(9pt, grey, data.signatory_title)
