@@ -61,7 +61,7 @@ class Column:
         return values
 
     def tidied(self) -> Objects:
-        """`map(tidy)`. Names and ids hardly repeat, and mostly need nothing, which one look shows."""
+        """`map(tidy)`. Names and ids hardly repeat, and one look mostly shows them tidy."""
         with suppress(TypeError):  # not all cells are text
             whole = "|".join(self.cells.tolist())
             if tidy(whole) == whole and " |" not in whole and "| " not in whole:

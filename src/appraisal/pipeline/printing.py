@@ -4,7 +4,7 @@ from pathlib import Path
 
 from appraisal.archive.release import known_editions
 from appraisal.assessment import read_assessments
-from appraisal.editions import Editor
+from appraisal.editions import Editions, Editor
 from appraisal.letters.markup import Markup
 from appraisal.letters.press import Press, batches
 from appraisal.model import Model
@@ -25,7 +25,8 @@ def letters(
     with assessed.open("rb") as lines:
         total = sum(1 for _ in lines)
 
-    editions, rendered, press = {}, 0, Press(markup)
+    editions: Editions = {}
+    rendered, press = 0, Press(markup)
     for people in batches(read_assessments(assessed, shard - 1, shards)):
         tell(done=len(editions), total=total)
         drafts = [(person, editor.draft(person)) for person in people]

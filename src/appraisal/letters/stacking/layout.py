@@ -250,29 +250,29 @@ class Typesetter:
         while text:
             # Most texts fit with room to spare, and are then shaped once instead of twice.
             if len(text) * slot.style["font_size"] < 2.2 * room:
-                size = self._shape(slot, text)
-                if size[0] < room - 1:
-                    return [*lines, self._draw(slot, *size)]
-            first, _, resume, *_ = split_first_line(text, slot.style, None, room, 0)
-            lines.append(self._draw(slot, *self._shape(slot, first.text)))
+                line = self._shape(slot, text)
+                if (size := line_size(line, slot.style))[0] < room - 1:
+                    return [*lines, self._draw(slot, line, *size)]
+            first, _, resume, width, height, _ = split_first_line(text, slot.style, None, room, 0)
+            lines.append(self._draw(slot, self._shape(slot, first.text), width, height))
             text = text.encode()[resume:].decode().lstrip(" ") if resume else ""
         return lines
 
-    def _shape(self, slot: Slot, text: str) -> tuple[float, float]:
+    def _shape(self, slot: Slot, text: str) -> Any:
+        """Stackable styles set no spacing, so `Layout.set_text` would add nothing to this."""
         layout = self.layout(slot)
-        layout.set_text(text)
-        size: tuple[float, float] = line_size(layout.get_first_line()[0], slot.style)
-        return size
+        layout.text = text
+        pango.pango_layout_set_text(layout.layout, text.encode(), -1)
+        return pango.pango_layout_get_line_readonly(layout.layout, 0)
 
-    def _draw(self, slot: Slot, width: float, height: float) -> Line:
-        """The line that was last shaped in this slot."""
+    def _draw(self, slot: Slot, line: Any, width: float, height: float) -> Line:
         stream, layout = self.stream, self.layout(slot)
         left = slot.left + slot.alignment * max(slot.width - width, 0)
         baseline = pango.pango_layout_get_baseline(layout.layout) * FROM_UNITS
         stream.stream, stream._current_font, self.used = [], None, []
         stream.begin_text()
         place = SimpleNamespace(values=(1, 0, 0, -1, left, "%f"))
-        if runs := _simple_runs(layout):
+        if runs := _simple_runs(line, layout.text):
             stream.set_text_matrix(*place.values)
             for run in runs:
                 self._draw_simple(*run)
@@ -299,10 +299,9 @@ class Typesetter:
         self.stream.show_text(shown.replace("><", ""))
 
 
-def _simple_runs(layout: Any) -> list[tuple[Any, str, list[int], list[int]]]:
+def _simple_runs(line: Any, text: str) -> list[tuple[Any, str, list[int], list[int]]]:
     """The line's runs, if each is left to right with one unshifted glyph for each character."""
-    runs, text = [], layout.text
-    run = layout.get_first_line()[0].runs[0]
+    runs, run = [], line.runs
     while run != ffi.NULL:
         item, shaped, run = run.data.item, run.data.glyphs, run.next
         count = shaped.num_glyphs
