@@ -53,6 +53,7 @@ def test_a_config_saved_on_windows_reads_the_same(tmp_path, encoding, name):
         ("  care: {}", "'care' has no `weight`"),
         ("  care: {weight: 1, cuts: [5, 2]}", "must rise"),
         ("protected: [Sales]", "'sales' is protected"),
+        ("letter: {issued: 01/02/2027}", "may mean two days"),
         ("language: fr", "cannot be written in 'fr'"),
         ("history: [staff.csv]", "the input itself"),
         ("thresholds: {01: 80, yes: 50}", "rising scores"),
@@ -62,6 +63,11 @@ def test_a_config_saved_on_windows_reads_the_same(tmp_path, encoding, name):
 def test_a_mistake_is_named_with_its_remedy(tmp_path, more, message):
     with pytest.raises(InputError, match=re.escape(message)):
         load(tmp_path, BASE + more)
+
+
+@pytest.mark.parametrize("day", ["2027-02-23", "23/02/2027", "2/23/2027", "23 Feb 2027"])
+def test_a_date_that_can_mean_one_day_is_that_day(tmp_path, day):
+    assert str(load(tmp_path, BASE + f"letter: {{issued: {day}}}").letter.issued) == "2027-02-23"
 
 
 def test_a_period_cannot_leave_the_reports_folder(tmp_path):

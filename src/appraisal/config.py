@@ -5,7 +5,8 @@ from __future__ import annotations
 import codecs
 import re
 from collections import Counter
-from datetime import date
+from contextlib import suppress
+from datetime import date, datetime
 from itertools import pairwise
 from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
@@ -27,6 +28,10 @@ from appraisal.text import fold, tidy
 
 ROW_NUMBER = "(row number)"
 PERIOD = r"\w([\w .-]{0,58}\w)?"
+_DATES = (
+    "%Y-%m-%d", "%Y/%m/%d", "%Y年%m月%d日", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y",
+    "%d %B %Y", "%B %d, %Y",
+)  # fmt: skip
 EVERYONE = "all"  # the family's name where there are none
 
 
@@ -51,6 +56,18 @@ def _without_percent(value: Any) -> Any:
     return value.removesuffix("%") if isinstance(value, str) else value
 
 
+def _day(value: Any) -> Any:
+    """A date in any usual spelling that can mean only one day."""
+    days = set()
+    for form in _DATES:
+        with suppress(ValueError):
+            days.add(datetime.strptime(str(value), form).date())
+    if len(days) != 1:
+        fault = "may mean two days" if days else "is not a date"
+        raise ValueError(f"{quoted(value)} {fault}. Write it like 2027-01-31")
+    return days.pop()
+
+
 def _cut(text: str) -> str:
     if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})? ?%?", text):
         raise ValueError(f"{quoted(text)} is not a number. Write it like 1200.5 or 85%")
@@ -73,6 +90,7 @@ Order = Annotated[
     list[Name], Field(min_length=2, max_length=limits.LEVELS), AfterValidator(_distinct)
 ]
 Amount = Annotated[float, BeforeValidator(_without_percent), Field(ge=0, le=1e12)]
+Day = Annotated[date, BeforeValidator(_day)]
 Score = Annotated[float, Field(ge=0, le=100)]
 
 
@@ -223,8 +241,8 @@ class Letter(Section):
     signatory: Wording | None = None
     signatory_title: Wording | None = None
     contact: Wording | None = None
-    issued: date | None = None
-    appeal_by: date | None = None
+    issued: Day | None = None
+    appeal_by: Day | None = None
     templates: str = "templates"
 
 

@@ -118,8 +118,6 @@ def _wording(error: ErrorDetails) -> str:
         return "there is no such setting." + (hint or f" Use one of: {', '.join(keys)}.")
     if kind == "value_error":
         return error["msg"].removeprefix("Value error, ") + "."
-    if kind.startswith("date"):
-        return f"{quoted(given)} is not a date. Write it like 2027-01-31."
     if kind in ("model_type", "dict_type"):
         return "this should hold `key: value` settings."
     if kind == "list_type":

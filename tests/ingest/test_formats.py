@@ -81,6 +81,7 @@ LAYOUTS = {
         *ROWS,
     ],
     "not applicable": with_column("Sales", [1200.5, 980, "N/A"]),
+    "a lookup that found nothing": with_column("Sales", [1200.5, 980, "#N/A"]),
     "currency": with_column("Sales", ["$1,200.50", "$980", "-"]),
 }
 
@@ -192,11 +193,13 @@ def test_a_formula_with_a_saved_value_is_that_value(project):
         (delimited([[*HEADER, "Sales"], *([*row, 1] for row in ROWS)]), "both named 'Sales'"),
         (delimited(with_column("Quota", ["85%", 0.9, "60%"])), "not in %"),
         (delimited(with_column("Sales", [1, "inf", 3])), "row 3"),
+        (workbook(with_column("Sales", [1, "#DIV/0!", 3])), r"'#DIV/0!' \(row 3"),
+        (workbook(with_column("Name", ["A", "#REF!", "C"])), "a formula's error"),
         (delimited(with_column("Name", ["x" * 40_000, "", ""])), "32,767 characters"),
         (delimited([HEADER + [f"c{n}" for n in range(1000)], *ROWS]), "1,000 columns"),
         (workbook(edit=lambda sheet: sheet.cell(1_048_576, 16_000, "stray")), "the limit"),
     ],
-    ids=range(12),
+    ids=lambda each: each if isinstance(each, str) else "",
 )
 def test_a_file_that_cannot_be_read_rightly_is_refused_with_the_cause(project, data, message):
     with pytest.raises(InputError, match=message):

@@ -50,10 +50,12 @@ class Column:
     @cached_property
     def distinct(self) -> tuple[Ints, list[str]]:
         """The different texts, and each cell's place among them. Most work is done once a text."""
-        codes, cells = pd.factorize(self.cells, size_hint=64)
-        if len(codes) and codes.min() < 0:  # an xls file can hold a NaN
-            codes, cells = pd.factorize(self.cells, use_na_sentinel=False)
-        return codes, list(map(raw_text, cells.tolist()))
+        with suppress(TypeError):  # an error such as #DIV/0! cannot be hashed
+            codes, cells = pd.factorize(self.cells, size_hint=64)
+            if codes.min(initial=0) >= 0:  # and a NaN would be dropped
+                return codes, list(map(raw_text, cells.tolist()))
+        codes, cells = pd.factorize(np.array(list(map(raw_text, self.cells)), object))
+        return codes, cells.tolist()
 
     def map(self, read: Callable[[str], Any], kind: type = object) -> NDArray[Any]:
         codes, texts = self.distinct
