@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from project import SHARED, needs_shared, staff
 
 from appraisal import advice, scoring
+from appraisal.errors import InputError
 from appraisal.maths.id3 import id3
 from appraisal.maths.pruning import pruned_tree
 from appraisal.maths.table import MISSING, Table
@@ -73,6 +74,34 @@ def test_computed_grades_are_learned_from_history(project):
     assert np.corrcoef(people["grade"], [row["sales"] for row in rows])[0, 1] > 0.7
 
 
+def test_an_indicator_that_never_varied_in_history_is_scored_when_it_does(project):
+    project.write_table([row | {"accidents": 0} for row in staff()], "2026Q3.csv")
+    rows = [row | {"accidents": 9 * (row["id"] == "E006")} for row in staff()]
+    project.start(rows, history=["2026Q3.csv"], indicators={"accidents": {"better": "lower"}})
+    assert [person.score for person in project.markup()[1].values()][4:6] == [1000, 0]
+
+
+def test_an_indicator_that_cannot_be_scored_is_not_dropped_silently(project):
+    rows = [row | {"same": 3, "lost": ""} for row in staff()]
+    project.start(rows, indicators={"sales": {}, "same": {}, "lost": {}})
+    same, lost = project.outcome().roster.notices
+    assert "'same' is the same for everyone" in same and "'lost' is blank" in lost
+    with pytest.raises(InputError, match="'lost' is blank"):
+        project.configure(grading="computed").outcome()
+
+
+def test_grades_are_not_learned_from_ratings_that_are_all_alike(project):
+    project.start([row | {"rating": "B"} for row in staff()], grading="computed")
+    with pytest.raises(InputError, match="State `thresholds`"):
+        project.html()
+
+
+def test_a_best_level_that_nobody_can_reach_is_refused(project):
+    rows = [row | {"late": n % 4} for n, row in enumerate(staff())]
+    with pytest.raises(InputError, match="under 0"):
+        project.start(rows, indicators={"late": {"better": "lower", "cuts": [0, 2]}}).outcome()
+
+
 @pytest.mark.parametrize(("conflicts", "gamma"), [("keep", 0.5), ("set_aside", 1)])
 def test_conflicting_rows_are_kept_or_set_aside(project, conflicts, gamma):
     rows = rows_of((1, 1, 1), (1, 1, 1), (2, 1, 1), (3, 1, 1))
@@ -119,7 +148,19 @@ def models(draw):
     kinds = draw(st.lists(st.tuples(st.integers(2, 4), st.booleans()), min_size=1, max_size=4))
     scales = [
         Scale(
-            "x", "levels", "higher", ["level"] * size, [], [], False, 0, False, True, movable, None
+            "x",
+            "levels",
+            "higher",
+            ["level"] * size,
+            [],
+            [],
+            False,
+            0,
+            False,
+            False,
+            True,
+            movable,
+            None,
         )
         for size, movable in kinds
     ]

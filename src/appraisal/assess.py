@@ -68,8 +68,8 @@ def _fitted(config: Config, model: Model, family: str, cohort: Cohort) -> Family
             )
     if config.grading == "computed" and not model[family].weighting.thresholds:
         raise InputError(
-            f"The family {quoted(family)} has no scored ratings to learn its grades from. State "
-            "`thresholds` in config.yaml."
+            f"The family {quoted(family)} has too few ratings, or too few different ones, to "
+            "learn its grades from. State `thresholds` in config.yaml."
         )
     return model[family]
 

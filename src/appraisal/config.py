@@ -136,6 +136,7 @@ Tables = Annotated[list[File], BeforeValidator(_listed), Field(min_length=1)]
 class Columns(Section):
     id: Name
     name: Name | None = None
+    surname: Name | None = None
     rating: Name | None = None
     department: Name | None = None
     family: Name | None = None

@@ -49,6 +49,9 @@ def _project_faults(config: Config) -> Iterator[Fault]:
     for key, named in (("meanings", config.meanings), ("guideline", config.guideline)):
         for name in (name for name in named if name not in grades):
             yield key, f"{quoted(name)} is not one of `grades`.{did_you_mean(name, grades)}"
+    issued, appeal_by = config.letter.issued, config.letter.appeal_by
+    if issued and appeal_by and appeal_by < issued:
+        yield "letter", "`appeal_by` is before `issued`. Correct one of them."
     for role, column in columns:
         if column and fold(column) in map(fold, config.protected):
             yield "protected", f"{quoted(column)} is also `columns.{role}`. Remove it from one."

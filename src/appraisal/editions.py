@@ -37,9 +37,10 @@ class Draft(NamedTuple):
 class Editor:
     def __init__(self, markup: "Markup", approved: Editions) -> None:
         self.markup, self.approved = markup, approved
-        self.look = cache(
-            lambda tongue: digest((markup.css(tongue) + markup.design.assets).encode())
-        )
+        self.style = cache(lambda language: self._with_assets(markup.css(language)))
+
+    def _with_assets(self, text: str) -> str:
+        return digest("".join([text, *sorted(self.markup.design.assets_in(text))]).encode())
 
     def draft(self, person: Assessment) -> Draft:
         if not (approved := self.approved.get(person.id)):
@@ -51,8 +52,8 @@ class Editor:
 
     def as_version(self, person: Assessment, version: int) -> Draft:
         html = self.markup.html(person, version)
-        text = digest(html.encode())
-        return Draft(html, version, text, digest((text + self.look(person.language)).encode()))
+        content = self._with_assets(html + self.style(person.language))
+        return Draft(html, version, digest(html.encode()), content)
 
     def edition(self, person: Assessment, draft: Draft, sha256: str = "") -> Edition:
         return Edition(

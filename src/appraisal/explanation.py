@@ -1,6 +1,5 @@
 """One person's evidence, from source cell to grade. It holds nothing on anyone else."""
 
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -13,6 +12,7 @@ from appraisal.letters.wording import Writer
 from appraisal.outcome import Outcome
 from appraisal.phrases import phrasebook
 from appraisal.roster import NO_GRADE
+from appraisal.text import width
 
 
 @dataclass(frozen=True)
@@ -128,12 +128,8 @@ class Explanation:
         yield " · ".join(filter(None, (self.person["name"], self.reference)))
         for section in self.sections():
             yield f"\n{section.heading}"
-            widths = [max(map(_width, column)) for column in zip_longest(*section.table)]
+            widths = [max(map(width, column)) for column in zip_longest(*section.table)]
             for row in section.table:
-                padded = (c + " " * (w - _width(c)) for c, w in zip(row, widths, strict=True))
+                padded = (c + " " * (w - width(c)) for c, w in zip(row, widths, strict=True))
                 yield "  " + "  ".join(padded).rstrip()
             yield from (f"  {sentence}" for sentence in section.sentences)
-
-
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)

@@ -22,6 +22,7 @@ class Scale:
     kept: list[float]  # the value of each band, where few values were kept as the levels
     relative: bool  # the bands come from colleagues' values
     banded_on: int  # how many values there were to band
+    earlier: bool  # and those were the history's
     percent: bool
     scored: bool
     actionable: bool

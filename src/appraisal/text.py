@@ -44,6 +44,11 @@ def paragraphs(text: str) -> list[str]:
     return [line for line in map(tidy, _LINE_BREAK.sub("\n", text).split("\n")) if line]
 
 
+def width(text: str) -> int:
+    """In letters, of which a Chinese character takes two."""
+    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
+
+
 def fold(text: str) -> str:
     """What is left of a header or a value when case, width and spacing are ignored."""
     return unicodedata.normalize("NFKC", tidy(text)).casefold().replace(" ", "").replace("_", "")

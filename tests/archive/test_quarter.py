@@ -1,10 +1,14 @@
 """One quarter, through every command that closes it."""
 
 import re
+import shutil
 
 import bagit
+import pytest
 from inbox import mail_server
 from project import hashes, pdf_text
+
+from appraisal.errors import InputError
 
 TABLE = "data/company/2026Q4.csv"
 
@@ -101,7 +105,35 @@ def test_next_periods_letters_compare_with_the_grade_that_was_approved(published
     )
     published.configure(overrides="o.csv").command("run")
     published.command("approve", "--by", "Dana Lee")
-    published.write_table(published.table(), "2026Q4.csv")
-    letters = published.configure(period="2027Q1", history=["2026Q4.csv"], overrides=None).html()
-    assert f"from your rating of {grade} last period" in letters["E001"]
-    assert "the same as your rating" in letters["E002"]
+    published.write_table(published.table(), "same bytes.csv")
+    for name in ("edited.csv", "staff-2026-q4.csv"):
+        published.write_table(published.table()[::-1], name)
+    with pytest.raises(InputError, match="period: 2026Q4"):
+        published.configure(period="2027Q1", history=["edited.csv"], overrides=None).html()
+    for history in (
+        "same bytes.csv",
+        "staff-2026-q4.csv",
+        {"path": "edited.csv", "period": "2026Q4"},
+    ):
+        letters = published.configure(history=[history]).html()
+        assert f"from your rating of {grade} last period" in letters["E001"]
+        assert "the same as your rating" in letters["E002"]
+    published.command("run")
+    published.command("approve", "--by", "Dana Lee")
+    shutil.rmtree(published.archive)
+    shutil.rmtree(published / ".appraisal")
+    assert published.html() == letters, "the end of last period's retention changes nothing"
+
+
+def test_a_letter_changes_with_the_files_that_it_uses_and_no_others(published):
+    picture = '<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="9"/>'
+    block = '{% if letter.id == "E001" %}<img src="my%20star.svg" alt="A star">{% endif %}'
+    published.template(
+        '{% extends "default/letter.html" %}{% block why %}' + block + "{% endblock %}"
+    )
+    published.template(picture % 9, "my star.svg")
+    published.command("run")
+    published.command("approve", "--by", "Dana Lee")
+    published.template("an old copy", "letter.html.bak")
+    published.template(picture % 20, "my star.svg")
+    assert "E001: letter version 2\n1 person differs" in published.command("diff")

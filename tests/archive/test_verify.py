@@ -66,7 +66,8 @@ def test_a_rebuilt_bag_is_caught(approved, signed_again):
         )
     (release / "tagmanifest-sha256.txt.sig").write_bytes(signature)
     assert bagit.Bag(str(release)).is_valid()
-    assert "not signed by a trusted key" in approved.command("verify", exits=1)
+    for command in (["verify"], ["explain", "E001", "--release", 1]):
+        assert "not signed by a trusted key" in approved.command(*command, exits=1)
 
 
 def test_a_removed_or_moved_release_is_caught(approved, tmp_path):
@@ -88,7 +89,9 @@ def test_an_auditor_needs_only_the_folder_and_the_public_key(approved, tmp_path)
     shutil.copy(keys.public_key_path(), auditor / "hr.pem")
     elsewhere = os.environ | {"HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path / "config")}
     assert "--key" in auditor.command("verify", exits=1, env=elsewhere)
-    for folder in ("archive", "archive/2026Q4", "archive/2026Q4/1"):
+    shutil.copytree(approved.archive, auditor / "evidence")
+    shutil.copytree(approved.archive / "1", auditor / "archive/.sealing")  # an approval was killed
+    for folder in ("evidence", "archive", "archive/2026Q4", "archive/2026Q4/1"):
         assert "is intact" in auditor.command("verify", folder, "--key", "hr.pem", env=elsewhere)
     assert "same bytes" in auditor.command(
         "verify", "--reproduce", "--key", "hr.pem", env=elsewhere

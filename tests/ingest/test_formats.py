@@ -69,6 +69,13 @@ LAYOUTS = {
     "empty rows": [[], HEADER, ROWS[0], [""] * 6, *ROWS[1:], [], [""] * 6],
     "totals": [HEADER, *ROWS, ["Total", "", 2180.5, 2.55, "", ""]],
     "totals under the names": [HEADER, *ROWS, ["", "Total", 2180.5, "", "", ""]],
+    "subtotals": [
+        HEADER,
+        ROWS[0],
+        ["North Total", "", 9, 1, "", ""],
+        *ROWS[1:],
+        ["销售部小计", "", 9, 1, "", ""],
+    ],
     "footnote": [HEADER, *ROWS, [], ["Source: payroll export"]],
     "margin": [["", *row] for row in [HEADER, *ROWS]],
     "padded": [
@@ -127,6 +134,16 @@ def test_percentages_are_alike_as_text_and_as_a_format(project):
     assert (
         read(project, text) == read(project, workbook(edit=as_percent)) == expected((85, 110, 60))
     )
+
+
+@pytest.mark.parametrize("formats", [("0%", "General", "0%"), ("[$€-407]0", '"$"0', "[$€-407]0")])
+def test_a_cell_that_is_formatted_in_another_unit_is_named(project, formats):
+    def restyle(sheet):
+        for cell, code in zip(sheet["D"][1:], formats, strict=True):
+            cell.number_format = code
+
+    with pytest.raises(InputError, match=r"like others: '1.1' \(row 3\)"):
+        read(project, workbook(edit=restyle))
 
 
 def test_xls_and_ods_are_read(project):

@@ -80,13 +80,14 @@ def test_raters_are_combined_by_their_shares_and_actuals_are_set_against_targets
     rows = [
         {"id": 1, "self": 5, "boss": 3, "peers": 4, "sold": 90, "goal": 120, "rating": "A"},
         {"id": 2, "self": 5, "boss": 2, "peers": "", "sold": 50, "goal": "", "rating": "B"},
+        {"id": 3, "self": 5, "boss": "", "peers": "", "sold": 50, "goal": 50, "rating": "B"},
     ]
     indicators = {
         "review": {"raters": {"self": 20, "boss": 60, "peers": 20}},
         "quota": {"actual": "sold", "target": "goal"},
     }
     _, people = project.start(rows, indicators=indicators).markup()
-    assert (people["1"].values, people["2"].values) == ([3.6, 75], [2.75, None])
+    assert [each.values for each in people.values()] == [[3.6, 75], [2.75, None], [None, 100]]
 
 
 @pytest.mark.parametrize(("cuts", "grades"), [([2, 4], [0, 1, 1, 2]), ([4, 2], [2, 1, 1, 0])])

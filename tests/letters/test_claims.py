@@ -97,11 +97,11 @@ def check_reason(facts, row, text):
 
 
 def check_steps(facts, row, text):
-    steps = re.findall(rf"({facts.labels}): from €?(\S+) to level (\d+)", text)
-    for label, value, level in steps:
+    steps = re.findall(rf"({facts.labels}): from €?(\S+) to (.*?) \(level (\d+)\)", text)
+    for label, value, goal, level in steps:
         column = facts.columns[label]
         assert value.replace(",", "") == row[column].removesuffix(".0")
-        assert int(level) > facts.level(row, column)
+        assert int(level) > facts.level(row, column) and not facts.within(row, column, goal)
         assert facts.config["indicators"][column].get("actionable") != "false"
     grades = facts.config["grades"]
     if goal := re.search(r"points to grade (\w+)", text):

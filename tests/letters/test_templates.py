@@ -41,6 +41,7 @@ def test_data_stays_text(project):
         ("{{ _.__wrapped__ }}", "unsafe"),
         ("{{ letter.nmae }}", "templates/letter.html, line 2.*nmae"),
         ("{% if %}", "line 2"),
+        ("{% endblock %}{% block signatur %}", "Did you mean 'signature'"),
         ('{% include "../staff.csv" %}', "there is no ../staff.csv"),
         ('<img src="../staff.csv">', "not in the templates folder"),
         ('<img src="file://FOLDER/staff.csv">', "not in the templates folder"),
@@ -87,6 +88,12 @@ def test_in_a_family_of_four_nothing_shows_what_colleagues_got(project):
     letter = printed(project.start(rows))
     assert "median" not in letter and not any(str(row["sales"]) in letter for row in rows[1:])
     assert not re.search(r"at least|under \d|people with", letter)
+
+
+def test_in_a_team_of_six_a_goal_is_a_round_number_and_no_colleagues_figure(project):
+    figures = [51_234, 60_777, 70_111, 83_456, 91_919, 123_321]
+    rows = [row | {"sales": n, "rating": "B"} for row, n in zip(staff(6), figures, strict=True)]
+    assert "from 60,777 to at least 70,000" in project.start(rows).html()["E002"]
 
 
 @pytest.mark.parametrize("catalogue", ["zh_Hans", "zh_Hant"])

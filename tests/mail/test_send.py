@@ -51,6 +51,19 @@ def test_a_missing_or_shared_address_is_held_and_after_the_fix_only_those_letter
         assert inbox.recipients[9:] == EVERYONE[:3]
         shutil.rmtree(published.archive / "2")
         assert "a release that is gone" in published.command("send", exits=1)
+    published.command("run")
+    assert "a release that is gone" in published.command("approve", "--by", "Dana", exits=1)
+
+
+def test_the_address_of_someone_with_no_letter_gets_nobody_elses(approved):
+    with mail_server(approved) as inbox:
+        approved.command("send")
+        approved.correct("E001", email=EVERYONE[1])
+        approved.correct("E002", rating="")
+        approve_again(approved)
+        said = approved.command("send", exits=1)
+    assert "E001: held" in said and inbox.recipients == EVERYONE
+    assert "E002 was sent a letter that has since been withdrawn" in said
 
 
 def test_temporary_failures_are_retried_and_permanent_ones_listed(approved):

@@ -83,6 +83,28 @@ def test_headers_stay_text_in_the_config(project):
     assert "#a: {b} 'c\"" in confirm(project).outcome().config.indicators
 
 
+def test_a_split_name_is_joined_and_an_unknown_order_of_grades_is_called_so(project):
+    rows = [
+        {
+            "Id": n,
+            "First Name": "Ann",
+            "Last Name": "Lee",
+            "Grade": n % 5,
+            "Cost savings": n,
+            "Q4 Rating": word,
+        }
+        for n, word in enumerate(["Star", "Solid", "Slipping"] * 3)
+    ]
+    project.write_table(rows)
+    project.command("init", ".", "--from", "staff.csv")
+    config = config_of(project)
+    assert (
+        config["columns"]["rating"] == "Q4 Rating" and "unknown" in config["unconfirmed"]["order"]
+    )
+    assert config["indicators"] == {"Cost savings": {"weight": 1, "better": "higher"}}
+    assert set(confirm(project).outcome().people["name"]) == {"Ann Lee"}
+
+
 def test_it_never_overwrites(project):
     before = hashes(project.start().folder)
     assert "never overwritten" in project.command("init", ".", exits=2)

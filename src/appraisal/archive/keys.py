@@ -13,6 +13,7 @@ from platformdirs import user_config_path
 from appraisal.errors import Failure, InputError
 from appraisal.store import digest, write
 
+_PRIVATE = "signing-key.pem"
 _PEM = serialization.Encoding.PEM
 
 
@@ -26,7 +27,7 @@ def public_key_path() -> Path:
 
 def signing_key() -> Ed25519PrivateKey:
     """Made on first use, and never replaced."""
-    path = folder() / "signing-key.pem"
+    path = folder() / _PRIVATE
     if not path.exists():
         new, form = path.with_suffix(f".{os.getpid()}"), serialization.PrivateFormat.PKCS8
         write(
@@ -51,6 +52,8 @@ def signing_key() -> Ed25519PrivateKey:
 
 def trusted_keys(named: Sequence[str] = ()) -> list[Ed25519PublicKey]:
     """The keys in the files named; or else the user's own, and those in their `trusted` folder."""
+    if not named and not public_key_path().exists() and (folder() / _PRIVATE).exists():
+        signing_key()  # restored from a backup, so write its public half again
     known = [*folder().glob(public_key_path().name), *sorted(folder().glob("trusted/*.pem"))]
     return [_public_key(path) for path in list(map(Path, named)) or known]
 

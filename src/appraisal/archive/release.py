@@ -31,6 +31,7 @@ class Approval:
     at: str  # ISO 8601, in UTC
     signer: str  # the public key's fingerprint
     previous: str | None  # the hash of the period's release before this one
+    earlier: str | None  # that of the release that last period's grades came from
     sources: str  # `Plan.sources`
     files: dict[str, str]  # each input's SHA-256
     software: dict[str, str]

@@ -45,6 +45,7 @@ def seal(plan: Plan, by: str) -> Release:
         at=datetime.now(UTC).isoformat(timespec="seconds"),
         signer=keys.key_name(key.public_key()),
         previous=plan.approved,
+        earlier=plan.earlier,
         sources=plan.sources,
         files=plan.files,
         software=plan.software,

@@ -13,7 +13,7 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from appraisal.archive import keys
-from appraisal.archive.release import MANIFEST, SIGNATURE, TAG_MANIFEST, Release
+from appraisal.archive.release import MANIFEST, SIGNATURE, TAG_MANIFEST, Release, releases
 from appraisal.errors import Failure
 from appraisal.store import file_digest
 from appraisal.text import tidy
@@ -29,19 +29,32 @@ def _bytes(path: Path) -> bytes:
     return path.read_bytes() if path.is_file() else b""
 
 
-def faults(release: Release, trusted: Sequence[Ed25519PublicKey]) -> Iterator[str]:
+def signature_faults(release: Release, trusted: Sequence[Ed25519PublicKey]) -> Iterator[str]:
     folder = release.folder
-    tags = _bytes(folder / TAG_MANIFEST)
-    if not keys.signed_by(trusted, _bytes(folder / SIGNATURE), tags):
+    if not keys.signed_by(trusted, _bytes(folder / SIGNATURE), _bytes(folder / TAG_MANIFEST)):
         yield (
             f"{folder / TAG_MANIFEST} is not signed by a trusted key. Either the release was "
-            "rebuilt or signed again, or you lack the approver's public key: give it with --key, "
-            f"or put it in {keys.folder() / 'trusted'}."
+            "rebuilt or signed again, or you lack the approver's public key: give it to `verify` "
+            f"with --key, or put it in {keys.folder() / 'trusted'}."
         )
+
+
+def require_intact(release: Release) -> None:
+    """Before anything is built on a release, or sent from it."""
+    chain = releases(release.folder.parent.name)
+    if problems := [*faults(release, keys.trusted_keys()), *chain_faults(chain)]:
+        raise Failure(*problems)
+
+
+def faults(release: Release, trusted: Sequence[Ed25519PublicKey]) -> Iterator[str]:
+    yield from signature_faults(release, trusted)
+    folder = release.folder
     expected = listed(folder / MANIFEST) | listed(folder / TAG_MANIFEST)
     present, signing = _files(folder), {TAG_MANIFEST, SIGNATURE}
     changes = dict.fromkeys((expected.keys() | signing) - present, "was removed")
-    if (folder / MANIFEST).is_file() and tags:  # or else every file would seem to be added
+    if (
+        folder / MANIFEST
+    ).is_file() and TAG_MANIFEST in present:  # or else every file would seem to be added
         changes |= dict.fromkeys(present - expected.keys() - signing, "was added")
 
     def edited(names: list[str]) -> list[str]:
@@ -66,8 +79,11 @@ def _files(folder: Path) -> set[str]:
     return found
 
 
-def chain_faults(chain: Sequence[Release]) -> Iterator[str]:
-    """`chain` holds one period's releases. Each names its place, and the one before it."""
+def chain_faults(chain: Sequence[Release], in_archive: bool = True) -> Iterator[str]:
+    """`chain` holds one period's releases. Each names its place, and the one before it.
+
+    Out of an archive, the period's folder may have any name.
+    """
     by_number = {release.number: release for release in chain}
     for release in chain:
         if release.number > 1 and release.number - 1 not in by_number:
@@ -75,7 +91,8 @@ def chain_faults(chain: Sequence[Release]) -> Iterator[str]:
         with suppress(Failure):  # `faults` names a file that is damaged
             approval, before = release.approval, by_number.get(release.number - 1)
             place = f"{approval.period}/{approval.number}"
-            if Path(place).parts != release.folder.absolute().parts[-2:]:
+            period = release.folder.parent.name if in_archive else chain[0].approval.period
+            if (approval.period, approval.number) != (period, release.number):
                 yield f"{release.folder} was approved as {place}, and has been moved."
             elif before and before.hash != approval.previous:
                 yield f"{before.folder} is not the release that {release.folder} followed."

@@ -2,8 +2,10 @@ from pathlib import Path
 
 from appraisal.archive import keys
 from appraisal.archive.sealing import seal
+from appraisal.archive.verification import require_intact
 from appraisal.config_file import load_config
 from appraisal.errors import Failure, InputError
+from appraisal.mail.ledger import open_ledger
 from appraisal.pipeline.locks import take_project
 from appraisal.pipeline.receipt import current_plan, intact_receipt, is_released
 from appraisal.text import tidy
@@ -19,7 +21,10 @@ def main(by: str) -> None:
     if release and is_released(plan, release):
         print(f"Nothing has changed since {release.approval.by} approved {release.folder}.")
     elif intact_receipt(plan):
-        release = seal(plan, tidy(by))
+        if release:
+            require_intact(release)
+        with open_ledger(plan.config.period, "", create=False):  # refuses if a release was lost
+            release = seal(plan, tidy(by))
         print(f"Sealed {release.folder}. Auditors need its public key, {keys.public_key_path()}.")
     else:
         raise Failure(

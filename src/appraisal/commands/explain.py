@@ -1,8 +1,11 @@
+import sys
 from pathlib import Path
 
-from appraisal.archive.release import ARCHIVE, Approval, required_release
+from appraisal.archive.keys import trusted_keys
+from appraisal.archive.release import ARCHIVE, Release, required_release
+from appraisal.archive.verification import signature_faults
 from appraisal.config_file import load_config
-from appraisal.errors import InputError
+from appraisal.errors import Failure, InputError
 from appraisal.explanation import Explanation
 from appraisal.filenames import letter_names
 from appraisal.outcome import Outcome
@@ -13,15 +16,19 @@ from appraisal.system import require_renderer
 
 
 def main(id: str, pdf: str | None, release: int | None, period: str | None) -> None:
-    approval: Approval | None
+    sealed: Release | None
     if release or period:
         sealed = required_release(period or load_config(Path()).period, release)
-        outcome, approval = Outcome.released(sealed), sealed.approval
+        outcome = Outcome.released(sealed)
     else:
         plan = current_plan()
-        last = plan.release()
-        outcome = Outcome.planned(plan)
-        approval = last.approval if last and is_released(plan, last) else None
+        outcome, sealed = Outcome.planned(plan), plan.release()
+        if sealed and not is_released(plan, sealed):
+            print(f"Note: for what was approved, add --release {sealed.number}.", file=sys.stderr)
+            sealed = None
+    if sealed and (problems := list(signature_faults(sealed, trusted_keys()))):
+        raise Failure(*problems)
+    approval = sealed.approval if sealed else None
     row = outcome.row_of(id)
     print("\n".join(Explanation(outcome, row, approval, "en", for_hr=True).lines()))
     if pdf is not None:

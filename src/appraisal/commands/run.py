@@ -1,8 +1,9 @@
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
 from appraisal.config_file import load_config
-from appraisal.errors import Failure
+from appraisal.errors import Failure, InputError
 from appraisal.pipeline.jobs import events
 from appraisal.pipeline.locks import take_project
 from appraisal.pipeline.plan import Plan
@@ -13,6 +14,8 @@ from appraisal.versions import BUNDLE
 
 
 def main(cores: int | None, no_letters: bool, refit: bool, slurm: bool, extra: list[str]) -> None:
+    if any(each == "-d" or each.startswith("--directory") for each in extra):
+        raise InputError("Go to the project's folder, rather than passing --directory.")
     if not extra or not Path("config.yaml").exists():
         load_config(Path())  # leaves no cache behind in a folder that is not a project
     take_project()
@@ -21,6 +24,8 @@ def main(cores: int | None, no_letters: bool, refit: bool, slurm: bool, extra: l
         if receipt := intact_receipt(plan) or (no_letters and intact_receipt(plan, False)):
             print(f"Nothing to do: all is up to date.\n{receipt.closing}")
             return
+        if plan.frozen and intact_receipt(replace(plan, refit=True)):
+            print("Note: the last run's refit was not approved. Without --refit, it is dropped.")
     if not no_letters:
         require_renderer()
     switches = ["letters=false"] * no_letters + ["refit=true"] * refit + ["cluster=true"] * slurm

@@ -2,16 +2,15 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from appraisal.archive.keys import trusted_keys
-from appraisal.archive.release import Release, releases, required_release
-from appraisal.archive.verification import chain_faults, faults
+from appraisal.archive.release import Release, required_release
+from appraisal.archive.verification import require_intact
 from appraisal.config_file import load_config
 from appraisal.errors import Failure, InputError, counted
 from appraisal.mail.ledger import open_ledger
 from appraisal.mail.sending import Mailing
 from appraisal.mail.server import Server
 from appraisal.pipeline.locks import take_project
-from appraisal.pipeline.plan import Plan
+from appraisal.pipeline.receipt import current_plan, is_released
 
 
 def main(dry_run: bool, retry_refused: bool, resend: list[str], received: list[str]) -> None:
@@ -23,8 +22,7 @@ def main(dry_run: bool, retry_refused: bool, resend: list[str], received: list[s
     server = Server(config.mail) if config.mail else None
     take_project()
     release = required_release(config.period)
-    if problems := [*faults(release, trusted_keys()), *chain_faults(releases(config.period))]:
-        raise Failure(*problems, "Nothing was sent.")
+    require_intact(release)
     if not release.config.columns.email:
         raise InputError("Name the `email` column under `columns`, then run, approve and send.")
     if _has_changes(release):
@@ -33,15 +31,11 @@ def main(dry_run: bool, retry_refused: bool, resend: list[str], received: list[s
             file=sys.stderr,
         )
     with open_ledger(config.period, release.hash, create=not dry_run) as ledger:
-        used = ledger.releases_used_since(release.approval.at)
-        if gone := used - {each.hash for each in releases(config.period)}:
-            raise Failure(
-                f"Letters were sent from a release that is gone ({min(gone)}), so "
-                f"{release.folder} may be out of date. Restore it from a backup. Nothing was sent."
-            )
         mailing = Mailing(release, ledger)
         if not dry_run:
             mailing.confirm(received)
+        for line in mailing.superseded():
+            print(f"Note: {line}")
         due = mailing.due(resend, retry_refused)
         if dry_run or not server:
             print(
@@ -68,6 +62,6 @@ def main(dry_run: bool, retry_refused: bool, resend: list[str], received: list[s
 
 def _has_changes(release: Release) -> bool:
     try:
-        return Plan.of().sources != release.approval.sources
+        return not is_released(current_plan(), release)
     except InputError:
         return True

@@ -14,14 +14,17 @@ def main(folder: str | None, reproduce: bool, key: list[str], expect: str | None
     root, trusted = Path(folder or (ARCHIVE if ARCHIVE.is_dir() else ".")), trusted_keys(key)
     root = root / ARCHIVE if (root / ARCHIVE).is_dir() else root
     alone = (root / TAG_MANIFEST).exists() or (root / "bagit.txt").exists()
-    chains = [] if alone else [releases(each.name, root) for each in sorted(root.glob("[!.]*/"))]
-    if any(root.glob(f"*/{TAG_MANIFEST}")):  # one period's folder
-        chains = [releases("", root)]
+    period = [each for each in releases("", root) if (each.folder / TAG_MANIFEST).exists()]
+    chains = (
+        [period]
+        if period or alone
+        else [releases(p.name, root) for p in sorted(root.glob("[!.]*/"))]
+    )
     found = [Release(root)] if alone else [release for chain in chains for release in chain]
     if not found:
         raise Failure(f"There is no release in {root.resolve()}.")
     problems = [fault for release in found for fault in faults(release, trusted)]
-    problems += [fault for chain in chains for fault in chain_faults(chain)]
+    problems += [fault for chain in chains for fault in chain_faults(chain, not period)]
     if expect and not any(_hash(release).startswith(expect.strip().lower()) for release in found):
         problems.append(f"No release has the hash {expect}. It was removed, or made again.")
     if problems:

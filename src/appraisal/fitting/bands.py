@@ -1,6 +1,7 @@
 """Chooses each indicator's levels."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -31,14 +32,15 @@ def fit_banding(config: Config, roster: Roster, family: str) -> Banding:
     for (name, indicator), weight in zip(
         scheme.indicators.items(), scheme.stated_weights, strict=True
     ):
-        # An indicator that is new this period has no history to be banded on.
-        known = rated[name].notna().any()
+        # An indicator that is new, or never varied before, has no history to be banded on.
+        known = rated[name].nunique() > (1 if cohort.history_grades else 0)
         values = (rated if known else cohort.values)[name].to_numpy()
         scale = _scale(name, indicator, cohort.cuts.get(name), values, grades if known else None)
         levels = levels_on(scale, cohort.values[name].to_numpy())
         levels = levels[levels != MISSING]
         scored = weight > 0 and scale.size > 1
         median = float(np.median(levels)) if scored and len(levels) >= SMALLEST_GROUP else None
+        scale = replace(scale, earlier=known and bool(cohort.history_grades))
         scales.append(replace(scale, percent=name in cohort.percent, scored=scored, median=median))
     leaks = [str(name) for name, column in rated.items() if _leaks(column.to_numpy(), grades)]
     return Banding(scales, len(grades), bool(cohort.history_grades), leaks)
@@ -53,7 +55,7 @@ def _scale(
 ) -> Scale:
     scale = Scale(
         name, "numbers", indicator.better, names=[], cuts=cuts or [], kept=[], relative=False,
-        banded_on=int(pd.notna(values).sum()), percent=False, scored=False,
+        banded_on=int(pd.notna(values).sum()), earlier=False, percent=False, scored=False,
         actionable=indicator.actionable, median=None,
     )  # fmt: skip
     if indicator.levels:
@@ -65,7 +67,9 @@ def _scale(
         return scale
     distinct = np.unique(values[known]).tolist()
     if not (indicator.method or indicator.bands) and len(distinct) <= MOST_KEPT_VALUES:
-        return replace(scale, cuts=distinct[1:], kept=distinct, relative=True)
+        # A round cut, since a letter would otherwise print a colleague's very figure.
+        cuts = [discretise.readable(low, high) for low, high in pairwise(distinct)]
+        return replace(scale, cuts=cuts, kept=distinct, relative=True)
     if indicator.method != "mdl":
         method = getattr(discretise, indicator.method or "equal_frequency")
         return replace(scale, cuts=method(values[known], indicator.bands or BANDS), relative=True)

@@ -5,7 +5,7 @@ import numpy as np
 from appraisal.fitting.training import Training
 from appraisal.maths.table import Floats
 from appraisal.maths.weights import fuse, normalise, pairwise, pairwise_intervals, permutation_test
-from appraisal.model import RoughFit, Weighting
+from appraisal.model import SMALLEST_GROUP, RoughFit, Weighting
 from appraisal.scoring import NO_SCORE, score_tenths
 
 LEAST_RATED = 50
@@ -61,7 +61,7 @@ def _learn_thresholds(training: Training, weights: Floats) -> list[float]:
     """The scores that give each grade, as nearly as ties allow, as many people as managers did."""
     scores = score_tenths(training.scales, weights, training.levels)
     grades, scores = training.grades[scores != NO_SCORE], np.sort(scores[scores != NO_SCORE])
-    if not len(scores):
+    if len(scores) < SMALLEST_GROUP or grades.min() == grades.max():
         return []
     options = np.r_[0, np.unique(scores)[1:], 1001]  # 100.1 is out of reach
     below = np.searchsorted(scores, options)

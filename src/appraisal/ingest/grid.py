@@ -24,6 +24,7 @@ class Grid:
     merged: list[tuple[tuple[int, int], tuple[int, int]]] = field(default_factory=list)
     unsaved: list[tuple[int, int]] = field(default_factory=list)  # formulas with no value
     formats: dict[tuple[int, int], str] = field(default_factory=dict)  # of the first rows
+    units: dict[int, dict[int, str]] = field(default_factory=dict)  # by column and row: % or money
 
     @property
     def name(self) -> str:

@@ -1,8 +1,10 @@
 """Each person's value of an indicator: a column, several raters, or an actual against a target."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from appraisal import limits
 from appraisal.config import Indicator
@@ -11,6 +13,7 @@ from appraisal.ingest.join import Joined
 from appraisal.ingest.sheet import Column, Objects
 from appraisal.ingest.values import Numbers, is_blank, labels, numbers, positions
 from appraisal.maths.table import Flags, Floats
+from appraisal.model import SMALLEST_GROUP
 
 _NOT_NUMBERS = (
     "Write a number, or leave the cell blank. If the column holds words, list them from worst "
@@ -61,10 +64,12 @@ def measure(
 
 
 def _average(ratings: list[Floats], shares: list[float]) -> Floats:
-    """Where a rater gave nothing, the others' shares are scaled up."""
+    """Where a rater gave nothing the others' shares are scaled up, if they hold half or more."""
     given = np.array(shares)[:, None] * ~np.isnan(ratings)
     total = given.sum(axis=0)
-    mean: Floats = np.nansum(given * ratings, axis=0) / np.where(total, total, np.nan)
+    mean: Floats = np.nansum(given * ratings, axis=0) / np.where(
+        total >= sum(shares) / 2 - 1e-9, total, np.nan
+    )
     return mean.round(9)
 
 
@@ -79,6 +84,29 @@ def _categories(column: Column, findings: Findings) -> Measured:
     return Measured(values)
 
 
+def check_bandable(
+    subject: str, now: NDArray[Any], before: NDArray[Any], grading: str, findings: Findings
+) -> None:
+    """For a scored number whose levels will come from the values themselves."""
+    now, before = now[~np.isnan(now)], before[~np.isnan(before)]
+    remedy = "Check the column, or state its `cuts` or `levels`."
+    learned = before if len(before) and np.ptp(before) else now
+    if not len(learned) or not np.ptp(learned):
+        # Nobody could be told from anybody else, but a computed grade would rest on the remainder.
+        lost = not len(learned) and grading == "computed"
+        how = "the same for everyone" if len(learned) else "blank for everyone"
+        said = findings.problems if lost else findings.notices
+        said.append(f"{subject} is {how}, so it cannot be scored. {remedy}")
+    elif len(learned) < SMALLEST_GROUP:
+        findings.notices.append(
+            f"{subject} has levels drawn from only {len(learned)} values. {remedy}"
+        )
+    elif len(now) >= SMALLEST_GROUP and (now.min() > learned.max() or now.max() < learned.min()):
+        findings.notices.append(
+            f"{subject} lies wholly outside its history. Has its unit changed? {remedy}"
+        )
+
+
 def stated_cuts(
     name: str, indicator: Indicator, measured: Measured, findings: Findings
 ) -> list[float]:
@@ -86,6 +114,11 @@ def stated_cuts(
     cuts = indicator.cut_points
     marked = any(cut.endswith("%") for cut in indicator.cuts or [])
     known = measured.values[~np.isnan(measured.values)]
+    if indicator.better == "lower" and len(known) and cuts[0] == 0 == known.min():
+        findings.problems.append(
+            f"config.yaml: a cut starts a band, so the best level of {quoted(name)} would be under "
+            "0. To make 0 the best level, put the first cut above it."
+        )
     if not len(known) or marked == measured.percent:
         return cuts
     if marked:

@@ -11,7 +11,7 @@ from appraisal import limits
 from appraisal.config import EVERYONE, ROW_NUMBER, Config, Source, period_of
 from appraisal.config_checks import scheme_faults
 from appraisal.errors import Findings, quoted, some
-from appraisal.ingest.indicators import Measured, measure, stated_cuts
+from appraisal.ingest.indicators import Measured, check_bandable, measure, stated_cuts
 from appraisal.ingest.join import Joined, join
 from appraisal.ingest.overrides import apply_overrides
 from appraisal.ingest.sheet import Column, Objects
@@ -176,11 +176,17 @@ def _people(config: Config, period: _Period, findings: Findings) -> pd.DataFrame
             texts[role] = column.map(lambda t: "" if is_blank(t) else "\n".join(paragraphs(t)))
             too_long(column, texts[role], limits.CELL_LENGTH, findings)
         elif role != "exclude":
-            texts[role] = column.tidied() if role in ("name", "email") else labels(column)
+            texts[role] = (
+                column.tidied() if role in ("name", "surname", "email") else labels(column)
+            )
             too_long(column, texts[role], limits.NAME_LENGTH, findings)
-        if role in ("name", "department", "manager", "comment"):
+        if role in ("name", "surname", "department", "manager", "comment"):
             broken = pd.Index(texts[role], dtype=object).isin(_SPREADSHEET_ERRORS)
             column.report(findings, assessed & broken, "a formula's error", "Mend the formula.")
+    if "surname" in texts:
+        texts["name"] = np.array(
+            list(map(str.strip, texts["name"] + " " + texts.pop("surname"))), object
+        )
     if unknown := sorted(set(config.exclude).difference(table.ids)):
         findings.problems.append(
             f"config.yaml, `exclude`: nobody has the id {some(list(map(quoted, unknown)))}. "
@@ -261,7 +267,10 @@ def _cohort(
     if history and not rated:
         findings.notices.append(f"History has no ratings for {quoted(family)}, so it is not used.")
     values, earlier, percent, cuts = {}, {}, [], {}
-    for name, indicator in config.scheme(family).indicators.items():
+    scheme = config.scheme(family)
+    for (name, indicator), weight in zip(
+        scheme.indicators.items(), scheme.stated_weights, strict=True
+    ):
         now = measure(name, indicator, table, rows, findings)
         then = [measure(name, indicator, past.table, kept, findings) for past, kept in rated]
         units = {each.percent for each in [now, *then] if not pd.isna(each.values).all()}
@@ -273,6 +282,9 @@ def _cohort(
         values[name] = now.values
         earlier[name] = np.concatenate([now.values[:0], *(each.values for each in then)])
         percent += [name] * (True in units)
+        subject = quoted(name) + (f" in {quoted(family)}" if config.columns.family else "")
+        if weight and not (indicator.cuts or indicator.levels):
+            check_bandable(subject, now.values, earlier[name], config.grading, findings)
         if indicator.cuts:
             both = Measured(np.append(now.values, earlier[name]), True in units)
             cuts[name] = stated_cuts(name, indicator, both, findings)

@@ -26,10 +26,9 @@ from appraisal.text import fold, tidy
 
 Objects = NDArray[np.object_]
 
-_TOTAL = re.compile(
-    r"(?i)\s*((grand |sub-?)?totals?|sum|summe|gesamt|average|mean|"
-    r"[合总總小共]\s*[计計]|汇总|平均[值分]?)\s*[:：]?\s*"
-)
+_SUM = r"(\S.* )?(sub-?)?totals?|summe|gesamt|.*[合总總小]\s*[计計]|.*汇总"
+_OTHER = r"sum|(grand )?average|mean|共[计計]|平均[值分]?"
+_TOTAL = re.compile(rf"(?i)\s*(?:(?P<sum>{_SUM})|{_OTHER})\s*(\(\d+\))?[:：]?\s*")
 _DECIMAL_COMMA = re.compile(r"(?m)^[^\w,]*(?:[\d. ]*\d,(?:\d{1,2}|\d{4,})|0,\d{3})[^\w,.]*$")
 _DECIMAL_POINT = re.compile(r"(?m)^[^\w.]*(?:[\d, ]*\d\.(?:\d{1,2}|\d{4,})|0\.\d{3})[^\w,.]*$")
 
@@ -43,6 +42,7 @@ class Column:
     rows: Ints  # as the spreadsheet numbers them
     decimal: str | None  # the file's decimal mark, where it is known
     number_format: str
+    units: dict[int, str]  # see `Grid.units`
 
     def take(self, positions: Ints | Flags) -> Column:
         return replace(self, cells=self.cells[positions], rows=self.rows[positions])
@@ -134,7 +134,7 @@ def read_sheet(
     columns = {
         name: Column(
             grid.name, column_letters(j), header.names[j], column, rows + 1, decimal,
-            _number_format(grid, j, rows, column),
+            _number_format(grid, j, rows, column), grid.units.get(j, {}),
         )
         for (name, j), column in zip(found.items(), cells, strict=True)
     }  # fmt: skip
@@ -200,7 +200,11 @@ def _data_rows(
     doubtful = [
         i
         for i, cell in enumerate(cells[:, lead].tolist())
-        if isinstance(cell, str) and (not cell.strip() or cell == heading or _TOTAL.fullmatch(cell))
+        if isinstance(cell, str)
+        and (
+            cell == heading
+            or (not cell[-1:].isdigit() and (not cell.strip() or _TOTAL.fullmatch(cell)))
+        )
     ]
     kept, totals = np.ones(len(cells), np.bool_), []
     for i in doubtful:
@@ -208,8 +212,9 @@ def _data_rows(
         label = next(filter(None, texts), "") if not texts[lead] else texts[lead]
         # With no id column, "average" may be a level, so a total must be a label among numbers.
         words = sum(bool(re.search(r"[^\W\d]", text)) for text in texts)
-        total = _TOTAL.fullmatch(label) and (
-            key is not None or (words == 1 and i >= len(cells) - 5)
+        named = _TOTAL.fullmatch(label)
+        total = named and (
+            key is not None or (words == 1 and (named["sum"] or i >= len(cells) - 5))
         )
         if total:
             totals.append(int(rows[i]) + 1)

@@ -85,19 +85,16 @@ class Numbers:
 
 
 def numbers(column: Column, findings: Findings, remedy: str = "") -> Numbers:
-    values = _plain_numbers(column)
-    percent = "%" in column.number_format
+    values, percent = _plain_numbers(column), False
     if values is None:
         values, percent = _written_numbers(column, findings, remedy)
-    elif percent:
-        values = (values * 100).round(10)
     column.report(findings, np.abs(values) >= _LARGEST, "too large", "Correct the value.")
     return Numbers(values + 0.0, percent)  # adding 0 turns −0 into 0
 
 
 def _plain_numbers(column: Column) -> Floats | None:
     """The whole column in one step, where it holds only bare numbers and empty cells."""
-    if column.decimal != ".":
+    if column.decimal != "." or column.units:
         return None
     cells = column.cells
     try:
@@ -134,12 +131,12 @@ def _written_numbers(column: Column, findings: Findings, remedy: str) -> tuple[F
         written.report(findings, unclear, "the mark may be for decimals or thousands", remedy)
 
     values = np.empty(len(stored))
-    formatted = "%" in column.number_format and stored.any()
     values[stored] = column.cells[stored].astype(np.float64)
-    values[stored] = (values[stored] * 100).round(10) if formatted else values[stored]
     values[~stored] = comma if mark == "," else point
-    units = np.full(len(stored), "%" if formatted else "", object)
+    units = np.array([column.units.get(row - 1, "") for row in column.rows.tolist()], object)
     units[~stored] = symbols
+    shown_as_percent = stored & (units == "%")
+    values[shown_as_percent] = (values[shown_as_percent] * 100).round(10)
     used = list(pd.Series(units[units != ""]).value_counts().index)
     if "%" in used or len(used) > 1:
         odd = (units != used[0]) & (np.nan_to_num(values) != 0) & ((units != "") | ("%" in used))

@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from xml.etree import ElementTree
 
 from python_calamine import (
@@ -112,7 +113,8 @@ def _inspect_xlsx(archive: zipfile.ZipFile, grid: Grid) -> Grid:
         cell = _cell_before(xml, formula.start())
         if cell and b't="str"' not in cell[3]:
             unsaved.append(_position(cell))
-    return replace(grid, unsaved=unsaved, formats=_formats(archive, xml))
+    styles = _styles(archive)
+    return replace(grid, unsaved=unsaved, formats=_formats(styles, xml), units=_units(styles, xml))
 
 
 def _cell_before(xml: bytes, offset: int) -> re.Match[bytes] | None:
@@ -124,15 +126,38 @@ def _position(cell: re.Match[bytes]) -> Cell:
     return int(cell[2]) - 1, column_index(cell[1])
 
 
-def _formats(archive: zipfile.ZipFile, xml: bytes) -> dict[Cell, str]:
-    """The number formats of the first rows, less their literal text."""
+def _styles(archive: zipfile.ZipFile) -> list[str]:
+    """Each cell style's number format."""
     if "xl/styles.xml" not in archive.namelist():
-        return {}
+        return []
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
     codes = {"9": "0%", "10": "0.00%"}  # built in, by ECMA-376 part 1, 18.8.30
     for custom in styles.iterfind("{*}numFmts/*"):
-        codes[custom.get("numFmtId", "")] = re.sub(r'"[^"]*"|\\.', "", custom.get("formatCode", ""))
-    by_style = [codes.get(each.get("numFmtId", ""), "") for each in styles.iterfind("{*}cellXfs/*")]
+        codes[custom.get("numFmtId", "")] = custom.get("formatCode", "")
+    return [codes.get(each.get("numFmtId", ""), "") for each in styles.iterfind("{*}cellXfs/*")]
+
+
+def _units(by_style: list[str], xml: bytes) -> dict[int, dict[int, str]]:
+    """Which cells are shown as percentages, and, if the workbook has several, in which currency."""
+    signs = {str(i).encode(): _unit(code) for i, code in enumerate(by_style)}
+    mixed = len(set(signs.values()) - {"", "%"}) > 1
+    units: dict[int, dict[int, str]] = {}
+    if styles := b"|".join(i for i, sign in signs.items() if sign == "%" or (sign and mixed)):
+        place = cache(column_index)
+        for letters, row, style in re.findall(rb'c r="([A-Z]+)(\d+)"[^>]*? s="(%b)"' % styles, xml):
+            units.setdefault(place(letters), {})[int(row) - 1] = signs[style]
+    return units
+
+
+def _unit(code: str) -> str:
+    if "%" in re.sub(r'"[^"]*"|\\.', "", code):  # in quotes it is only a letter
+        return "%"
+    money = re.search("[$€£¥₹₩₽]", code.replace("[$", ""))
+    return money[0] if money else ""
+
+
+def _formats(by_style: list[str], xml: bytes) -> dict[Cell, str]:
+    """The number formats of the first rows."""
     formats = {}
     for cell in _CELL.finditer(xml):
         if int(cell[2]) > 10 * HEADER_ROWS:
@@ -143,24 +168,26 @@ def _formats(archive: zipfile.ZipFile, xml: bytes) -> dict[Cell, str]:
 
 
 def _inspect_ods(xml: bytes, grid: Grid) -> Grid:
-    if b"formula=" not in xml and b'"percentage"' not in xml:
+    if b"formula=" not in xml and b'"percentage"' not in xml and b'"currency"' not in xml:
         return grid
-    formats: dict[Cell, str] = {}
+    units: dict[int, dict[int, str]] = {}
     unsaved, row, reading = [], 0, False
     for event, element in ElementTree.iterparse(io.BytesIO(xml), ("start", "end")):
         if event == "start" and element.tag == _ODS % ("table", "table"):
             row, reading = 0, element.get(_ODS % ("table", "name")) == grid.sheet
         if event != "end" or element.tag != _ODS % ("table", "table-row"):
             continue
-        column = 0
+        column, height = 0, int(element.get(_ODS % ("table", "number-rows-repeated"), 1))
         for cell in element if reading else ():
             kind = cell.get(_ODS % ("office", "value-type"))
             repeats = int(cell.get(_ODS % ("table", "number-columns-repeated"), 1))
             if cell.get(_ODS % ("table", "formula")) and not kind and not len(cell):
                 unsaved.append((row, column))
-            if kind == "percentage" and row < 10 * HEADER_ROWS:
-                formats |= {(row, column + k): "0%" for k in range(min(repeats, limits.COLUMNS))}
+            if sign := "%" if kind == "percentage" else cell.get(_ODS % ("office", "currency")):
+                check_size(grid.name, row + height, column + repeats)
+                for j in range(column, column + repeats):
+                    units.setdefault(j, {}).update(dict.fromkeys(range(row, row + height), sign))
             column += repeats
-        row += int(element.get(_ODS % ("table", "number-rows-repeated"), 1))
+        row += height
         element.clear()
-    return replace(grid, unsaved=unsaved, formats=formats)
+    return replace(grid, unsaved=unsaved, units=units)

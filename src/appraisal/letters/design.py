@@ -6,9 +6,12 @@ when letters must be made again.
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from html import unescape
 from pathlib import Path
+from urllib.parse import unquote
 
 from appraisal.config import Config
 from appraisal.errors import InputError
@@ -17,6 +20,7 @@ from appraisal.text import decode
 
 BUILT_IN = Path(__file__).parents[1] / "templates"
 TEMPLATE, STYLE = "letter.html", "letter.css"
+_BUILT_IN_NAMES = {f"default/{name}": BUILT_IN / name for name in (TEMPLATE, STYLE)}
 _LOGO_TYPES = (".png", ".jpg", ".jpeg", ".svg")
 _MOST_BYTES = 200 << 20
 
@@ -36,9 +40,7 @@ class Design:
             raise InputError(
                 "config.yaml, `letter.templates`: give the templates a folder of their own."
             )
-        paths = _files_in(folder) | {
-            f"default/{name}": BUILT_IN / name for name in (TEMPLATE, STYLE)
-        }
+        paths = _files_in(folder) | _BUILT_IN_NAMES
         if logo := config.letter.logo:
             path = project / logo
             if not path.is_file() or path.suffix.lower() not in _LOGO_TYPES:
@@ -63,18 +65,38 @@ class Design:
     def fingerprint(self) -> str:
         return fingerprint({name: digest(data) for name, data in sorted(self.files.items())})
 
+    def assets_in(self, text: str) -> set[str]:
+        """Hashes of the files that HTML or CSS names, and of those that they name in turn."""
+        return {each for name in self._named_in(text) for each in self._with_own_assets[name]}
+
+    def _named_in(self, text: str) -> list[str]:
+        text = unquote(unescape(text)) if self._assets else ""
+        return [name for name in self._assets if name.rpartition("/")[2] in text]
+
     @cached_property
-    def assets(self) -> str:
-        """A hash of what can change a letter's look while its HTML stays the same."""
-        return Design({k: v for k, v in self.files.items() if not k.endswith(".html")}).fingerprint
+    def _assets(self) -> list[str]:
+        return [name for name in self.files if name not in _BUILT_IN_NAMES]
+
+    @cached_property
+    def _with_own_assets(self) -> dict[str, set[str]]:
+        hashes, found = {name: digest(self.files[name]) for name in self._assets}, {}
+        for name in hashes:
+            reached = [name]
+            for each in reached:
+                text = self.files[each].decode(errors="replace") * each.endswith((".css", ".svg"))
+                reached += [other for other in self._named_in(text) if other not in reached]
+            found[name] = {hashes[each] for each in reached}
+        return found
 
 
 def _files_in(folder: Path) -> dict[str, Path]:
     found = {}
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder).as_posix()
+        if re.search(r"(^|/)\.", name):  # hidden
+            continue
         if not path.resolve().is_relative_to(folder.resolve()):
             raise InputError(f"{folder.name}/{name} links to outside its folder. Copy the file in.")
-        if path.is_file() and not path.name.startswith("."):
+        if path.is_file():
             found[name] = path
     return found

@@ -7,12 +7,12 @@ import traceback
 from functools import cache
 from typing import Any
 
-from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
+from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from appraisal.assessment import Assessment
 from appraisal.config import Config, Wording
-from appraisal.errors import InputError
+from appraisal.errors import InputError, did_you_mean
 from appraisal.languages import in_language
 from appraisal.letters.design import STYLE, TEMPLATE, Design
 from appraisal.letters.wording import Letter, Writer
@@ -56,7 +56,22 @@ class Markup:
 
     def _source(self, name: str) -> tuple[str, str, None] | None:
         text = self.design.text(name)
+        if name == TEMPLATE and text:
+            self._check_blocks(text)
         return None if text is None else (text, f"{self.config.letter.templates}/{name}", None)
+
+    def _check_blocks(self, text: str) -> None:
+        """Jinja ignores a block that the extended template lacks."""
+        path, built_in = f"{self.config.letter.templates}/{TEMPLATE}", f"default/{TEMPLATE}"
+        parts = self.environment.parse(text, filename=path).body
+        if any(isinstance(p, nodes.Extends) and p.template == nodes.Const(built_in) for p in parts):
+            known = self.environment.get_template(built_in).blocks
+            for part in parts:
+                if isinstance(part, nodes.Block) and part.name not in known:
+                    hint = did_you_mean(part.name, known) or f" Use one of {', '.join(known)}."
+                    raise InputError(
+                        f"{path}, line {part.lineno}: there is no block {part.name!r}.{hint}"
+                    )
 
     def _shared(self, language: str) -> dict[str, Any]:
         """What every letter in one language has in common."""
@@ -112,6 +127,7 @@ class Markup:
             f"{f.filename}, line {f.lineno}" for f in frames if f.filename.startswith(folder + "/")
         ]
         what = error.message if isinstance(error, TemplateSyntaxError) else error
+        what = re.sub(r"'[\w.]+Letter object'", "`letter`", str(what))
         if isinstance(error, TemplateNotFound):
             what = f"there is no {error.name} in the templates folder"
         elif isinstance(error, RecursionError):

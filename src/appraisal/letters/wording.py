@@ -9,6 +9,7 @@ from appraisal.config import EVERYONE, Config, Wording
 from appraisal.languages import in_language
 from appraisal.model import SMALLEST_GROUP, FamilyModel, Pattern
 from appraisal.phrases import phrasebook
+from appraisal.text import width
 
 
 class Row(NamedTuple):
@@ -75,7 +76,6 @@ class Writer:
     def word(self, person: Assessment) -> Letter:
         _, grade = self.gettext, self.config.grades[person.grade]
         outlook, caveat = self.outlook(person)
-        width = sum(1 if letter.isascii() else 2 for letter in grade)
         return Letter(
             id=person.id,
             name=person.name,
@@ -84,7 +84,11 @@ class Writer:
             reference=_("Employee no. %(id)s", id=person.id),
             unit=" · ".join(dict.fromkeys(filter(None, (person.department, self.family)))),
             grade=grade,
-            grade_length="mark" if width <= 4 else "word" if width <= 12 else "phrase",
+            grade_length="mark"
+            if width(grade) <= 4
+            else "word"
+            if width(grade) <= 12
+            else "phrase",
             meaning=self.local(self.config.meanings.get(grade)) or self.place(person.grade),
             summary=self.summary(person),
             rows=[self.row(person, a) for a in self.shown],
@@ -187,6 +191,8 @@ class Writer:
                     names=self.names(relative),
                 )
             )
+            if all(scales[a].earlier for a in relative):
+                notes.append(_("They were set on results from before this period."))
         return notes
 
     def why(self, person: Assessment) -> list[str]:
@@ -300,15 +306,13 @@ class Writer:
         if person.outlook == "keep":
             return _("%(indicator)s: %(value)s.", **facts)
         if self.reveals_colleagues(a):
-            step = _("%(indicator)s: improve on %(value)s.", **facts)
+            step = _("%(indicator)s: from %(value)s to level %(level)s.", level=level + 1, **facts)
         else:
-            # A tree may favour one level and not those above it, so its advice names that level.
-            exact = person.outlook == "reach" and person.grade_source == "manager"
             goal = book.span(
-                scale, level, level if exact or scale.kind == "levels" else scale.size - 1, unit
+                scale, level, level if scale.kind == "levels" else scale.size - 1, unit
             )
             step = _(
-                "%(indicator)s: from %(value)s to level %(level)s (%(goal)s).",
+                "%(indicator)s: from %(value)s to %(goal)s (level %(level)s).",
                 level=level + 1,
                 goal=goal,
                 **facts,

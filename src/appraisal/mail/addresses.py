@@ -18,10 +18,13 @@ def mailbox(text: str) -> str | None:
     return address if len(address) < 255 and _MAILBOX.fullmatch(address) else None
 
 
-def addressees(editions: Editions) -> tuple[dict[str, str], dict[str, str]]:
-    """By id, the address of each letter that can go, and why each of the others is held."""
+def addressees(editions: Editions, everyone: list[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """By id, the address of each letter that can go, and why each of the others is held.
+
+    `everyone` holds the whole roster's addresses, since one may belong to a person with no letter.
+    """
     found = {who: mailbox(edition.email) for who, edition in editions.items()}
-    uses = Counter(address.lower() for address in found.values() if address)
+    uses = Counter(address.lower() for address in map(mailbox, everyone) if address)
     usable, held = {}, {}
     for who, address in found.items():
         if not address:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from appraisal.archive.release import ARCHIVE
+from appraisal.archive.release import ARCHIVE, releases
 from appraisal.errors import Failure
 
 FORMAT = 1
@@ -44,10 +44,6 @@ class Ledger:
         )
         self.entries = {Parcel(*row[:3]): Entry(*row[3:]) for row in rows}
 
-    def releases_used_since(self, time: str) -> set[str]:
-        rows = self.database.execute("SELECT DISTINCT release FROM log WHERE at >= ?", [time])
-        return {release for (release,) in rows}
-
     def record(self, parcel: Parcel, state: State, detail: str = "") -> None:
         now = datetime.now(UTC).isoformat(timespec="seconds")
         row = (*parcel, state, detail, self.release, now)
@@ -74,9 +70,20 @@ def open_ledger(period: str, release: str, create: bool) -> Iterator[Ledger]:
                     "BEGIN; CREATE TABLE log (id, content, address, state, detail, release, at); "
                     f"PRAGMA user_version = {FORMAT}; COMMIT"
                 )
+            _require_releases(database, period)
             yield Ledger(database, release)
     except sqlite3.Error as error:
         raise Failure(
             f"{path}: {error}. Nothing more was sent. If the disk is full, free some space and run "
             "the command again. If the file is damaged, restore it from a backup."
         ) from None
+
+
+def _require_releases(database: sqlite3.Connection, period: str) -> None:
+    """Without a release that was mailed, nobody knows which letter an employee last got."""
+    used = {release for (release,) in database.execute("SELECT DISTINCT release FROM log")}
+    if gone := used - {release.hash for release in releases(period)}:
+        raise Failure(
+            f"Letters were sent from a release that is gone from {ARCHIVE / period}, with the hash "
+            f"{min(gone)}. Restore it from a backup."
+        )

@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from pydantic_core import from_json
 from tqdm import tqdm
 
 from appraisal.archive.release import Release
@@ -28,7 +29,8 @@ _REMEDIES = {
 class Mailing:
     def __init__(self, release: Release, ledger: Ledger) -> None:
         self.release, self.ledger, self.editions = release, ledger, release.editions()
-        self.addresses, self.held = addressees(self.editions)
+        everyone = from_json(release.read("roster.json"))["people"]["email"]
+        self.addresses, self.held = addressees(self.editions, everyone)
         self.parcels = {
             who: Parcel(who, self.editions[who].content, address.lower())
             for who, address in self.addresses.items()
@@ -79,6 +81,15 @@ class Mailing:
         if digest(pdf := path.read_bytes()) != self.editions[who].sha256:
             raise Failure(f"{path} has been edited. Restore the release from a backup.")
         return pdf
+
+    def superseded(self) -> Iterator[str]:
+        """A line for each letter that has gone, and that sending another cannot put right."""
+        gone = (p for p, entry in self.ledger.entries.items() if entry.state in ("sent", "sending"))
+        for who, address in dict.fromkeys((parcel.id, parcel.address) for parcel in gone):
+            if who not in self.editions:
+                yield f"{who} was sent a letter that has since been withdrawn. Tell them."
+            elif who not in self.parcels or self.parcels[who].address != address:
+                yield f"A letter for {who} went to {address}, which is no longer their address."
 
     def outstanding(self) -> Iterator[str]:
         """A line for each letter that needs someone's attention."""

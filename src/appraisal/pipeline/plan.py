@@ -14,9 +14,10 @@ from pathlib import Path
 from typing import Any
 
 from appraisal import versions
+from appraisal.archive.earlier import earlier_release, final_grades, remembered_grades
 from appraisal.archive.frozen import check_scheme
 from appraisal.archive.release import Release, last_release
-from appraisal.config import Config, period_of
+from appraisal.config import Config
 from appraisal.config_file import load_config
 from appraisal.errors import Failure
 from appraisal.ingest.files import read_files
@@ -43,16 +44,17 @@ class Plan:
     @classmethod
     def of(cls, overrides: Mapping[str, Any] | None = None, refit: bool = False) -> Plan:
         config = load_config(Path(), overrides)
-        earlier, approved = _earlier_release(config), last_release(config.period)
+        files = {path: digest(data) for path, data in read_files(Path(), config).items()}
+        earlier, approved = earlier_release(config, files), last_release(config.period)
         if approved and not refit:
             check_scheme(config, approved)
         return cls(
             config.model_dump(mode="json", exclude_unset=True, exclude={"mail"}),
-            {path: digest(data) for path, data in read_files(Path(), config).items()},
+            files,
             Design.of(Path(), config).fingerprint,
             versions.software(),
             versions.renderer(),
-            earlier.hash if earlier else None,
+            earlier.hash if earlier else approved.approval.earlier if approved else None,
             approved.hash if approved else None,
             refit and approved is not None,
         )
@@ -122,16 +124,10 @@ class Plan:
 
     def earlier_grades(self) -> dict[str, int] | None:
         """Last period's grades by id as they were approved, which may not be as first rated."""
-        if not (release := _earlier_release(self.config)):
-            return None
-        grades = self.config.grades
-        editions = release.editions() if release.config.grades == grades else {}
-        return {person: grades.index(edition.grade) for person, edition in editions.items()}
-
-
-def _earlier_release(config: Config) -> Release | None:
-    period = period_of(config.history[-1]) if config.history else config.period
-    return None if period == config.period else last_release(period)
+        if release := earlier_release(self.config, self.files):
+            return final_grades(release, self.config.grades)
+        own = self.release() if self.earlier else None
+        return remembered_grades(own, self.config.grades) if own else None
 
 
 def _unchanged(what: str, found: str | None, planned: str | None) -> None:

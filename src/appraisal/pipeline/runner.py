@@ -55,6 +55,11 @@ def _cores() -> int:
 
 def _with_config(extra: list[str], switches: list[str]) -> list[str]:
     """Snakemake heeds only the last `--config`, so ours go into the user's."""
+    extra = [
+        part
+        for each in extra
+        for part in (each.split("=", 1) if each.startswith("--config=") else [each])
+    ]
     at = max((i + 1 for i, each in enumerate(extra) if each in ("--config", "-C")), default=0)
     if at or not switches:
         return [*extra[:at], *switches, *extra[at:]]

@@ -7,10 +7,12 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from appraisal.analysis import analysis
+from appraisal.errors import counted
 from appraisal.languages import in_language
 from appraisal.letters.design import BUILT_IN
 from appraisal.report.drawing import place_nodes
 from appraisal.report.findings import Report
+from appraisal.text import width
 
 # Worst to best. Orange against blue can be told apart with any kind of colour vision.
 _PALETTE = np.array(
@@ -29,6 +31,7 @@ def summary_html(report: Report) -> str:
     )
     pages.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     pages.filters |= {"count": "{:,}".format, "percent": "{:.0%}".format, "fine": "{:.1%}".format}
+    pages.filters |= {"clip": _clip, "width": width, "counted": counted}
     config = report.config
     tables = {
         "family": _grades_by(report, "family") if config.columns.family else None,
@@ -47,6 +50,12 @@ def summary_html(report: Report) -> str:
         families=analysis(config, report.model)["families"],
         trees={name: place_nodes(m.tree, m.scales) for name, m in report.model.items() if m.tree},
     )
+
+
+def _clip(text: str, room: int) -> str:
+    if width(text) <= room:
+        return text
+    return next(text[:n] for n in range(room, -1, -1) if width(text[:n]) < room) + "…"
 
 
 def _grades_by(report: Report, by: str) -> dict[str, Any]:

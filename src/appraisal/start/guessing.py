@@ -43,6 +43,10 @@ class Draft:
     left_out: dict[str, str] = field(default_factory=dict)  # with the reason
     confirmed: bool = False
 
+    @property
+    def order_unknown(self) -> bool:
+        return not usual_order(self.grades) and bool(re.search(r"[^\d.-]", "".join(self.grades)))
+
 
 def guess(sheet: Sheet, source: Source, organisation: str, rating: str | None = None) -> Draft:
     headers = " ".join(sheet.columns)
@@ -62,9 +66,20 @@ def guess(sheet: Sheet, source: Source, organisation: str, rating: str | None = 
             draft.columns[role] = name
             del free[name]
     draft.columns["rating"] = rating
+    _find_split_name(draft, free)
     for name, column in free.items():
         _place(draft, name, column)
     return draft
+
+
+def _find_split_name(draft: Draft, free: dict[str, Column]) -> None:
+    parts = [
+        [name for name in free if re.search(each, words(name))] for each in vocabulary.NAME_PARTS
+    ]
+    if "name" not in draft.columns and all(parts):
+        for role, (name, *_) in zip(("name", "surname"), parts, strict=True):
+            draft.columns[role] = name
+            del free[name]
 
 
 def guess_rating(sheet: Sheet) -> str | None:
@@ -84,7 +99,7 @@ def guess_rating(sheet: Sheet) -> str | None:
 def _grades(column: Column) -> tuple[list[str], list[float] | None]:
     values, read = _values(column), _numbers(column)
     if read is not None and len(distinct := np.unique(read).tolist()) > 1:
-        if len(distinct) <= _MOST_LEVELS and "%" not in column.number_format + "".join(values):
+        if len(distinct) <= _MOST_LEVELS and "%" not in "".join([*column.units.values(), *values]):
             return [f"{number:g}" for number in distinct], None
         cuts = equal_frequency(read, 3)
         return list("CBA"[-len(cuts) - 1 :]), cuts
@@ -92,14 +107,16 @@ def _grades(column: Column) -> tuple[list[str], list[float] | None]:
         raise InputError(
             f"{column.file}, column {column.letter} {column.name!r} is taken for the rating, "
             f"but has {len(values):,} different values. "
-            f"It needs from 2 to {limits.LEVELS}, or numbers."
+            f"It needs from 2 to {limits.LEVELS}, or numbers. Rate more people first."
         )
     return usual_order(values) or values, None
 
 
 def _place(draft: Draft, name: str, column: Column) -> None:
     said = words(name)
-    lower = bool(re.search(vocabulary.LOWER_IS_BETTER, said))
+    lower = bool(
+        re.search(vocabulary.LOWER_IS_BETTER, said) and not re.search(vocabulary.AVOIDED, said)
+    )
     reason = next((why for why, each in vocabulary.LEFT_OUT.items() if re.search(each, said)), None)
     if re.search(vocabulary.PROTECTED, said):
         draft.protected.append(name)

@@ -26,6 +26,8 @@ def interview(sheet: Sheet, source: Source, organisation: str) -> Draft:
         if _ask(f"Is a higher or a lower {rating} better?", "higher", _choice) == "lower":
             draft.rating_cuts.reverse()
     else:
+        if draft.order_unknown:
+            print("The order of these grades is unknown, so they are listed alphabetically.")
         draft.grades = _order("The grades, from worst to best", draft.grades)
     comment = draft.columns.get("comment")
     if comment and not _agrees(f"May each employee read their {comment} in the letter?"):

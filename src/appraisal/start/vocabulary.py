@@ -14,12 +14,14 @@ ROLES = {
     "email": r"^(?!.*manager).*\be ?mail( address)?$|[邮郵](箱|件)(地址)?$",
     "name": r"^(?!.*\b(first|last|given|family|file|user|job|project)\b).*\bname$|^employee$|姓名$|^名字$",
     "comment": r"^(manager s |manager )?(comments?|feedback)$|评语$|評語$",
+    "family": r"\bjob family$|[岗崗职職]位?(序列|族)$",
     "language": r"^(letter |preferred )language$|^language$|^(语言|語言)$",
 }
+NAME_PARTS = (r"^(first|given) name$|^forename$", r"^(last|family) name$|^surname$")
 RATINGS = (  # surest first
     r"\b(final|overall|performance|appraisal) (rating|grade|group|band|result)$|(绩效|績效|考核|综合|綜合)(等级|等級|结果|結果|评级|評級)$",
-    r"^(manager s |manager )?(rating|grade|performance)$|^(等级|等級|评级|評級|评定|評定)$",
-    r"^(?!.*\b(customer|client|pay|job|self|peer)\b).*\b(rating|grade|evaluation|appraisal)$|^class( attr)?$|^performance score$|总分|總分",
+    r"^(manager s |manager )?(rating|performance)$|^(\d+ )?[qh]\d( \d+)? rating$|^(评级|評級|评定|評定)$",
+    r"^(?!.*\b(customer|client|pay|job|self|peer)\b).*\b(rating|grade|evaluation|appraisal)$|^class( attr)?$|^performance score$|[总總]分|等[级級]$",
 )
 PROTECTED = (
     r"\b(sex|gender|age|birth|birthday|dob|ethnic\w*|race|marital|married|disab\w*|religio\w*|"
@@ -34,27 +36,28 @@ LEFT_OUT = {
     "tenure": r"\b(tenure|years|yrs|seniority|hired?|start date|join\w*|time spen[dt] company|companies)\b|[工司][龄齡]|入[职職]|到職|年[资資]",
     "location": r"\b(location|city|region|country|office|site|address|zip|postcode|state|distance)\b|城市|地[区區址点點]|[区區]域",
     "health": r"\b(health|sick\w*|medical|illness|injur\w*|work accident)\b|健康|工[伤傷]|[体體][检檢]",
-    "an outcome of the rating": r"\b(promot\w*|(previous|prior) (rating|grade))\b|[晋晉]升|上期",
+    "an outcome of the rating": r"\b(promot\w*|(previous|prior) (rating|grade)|(final|overall|total) score)\b|^grade$|[晋晉]升|上期|[绩績]效得?分|[总總]分",
     "the employee's own survey answer": r"^satisfaction level$|\b(job|environment|relationship|employee) satisfaction|work life",
-    "background, not performance": r"\b(education|degree|school|title|role|position|job (level|family|grade))\b|[学學][历歷校]|[岗崗][位级級]|[职職][位级級务務称稱]",
+    "background, not performance": r"\b(education|degree|school|title|role|position|job (level|grade))\b|[学學][历歷校]|[岗崗][位级級]|[职職][位级級务務称稱]",
     "an identifier": r"\b(id|phone|ssn|passport|account (no|number))\b|^(no|row|index)$|序[号號]|[电電][话話]|手[机機]|身[份分][证證]",
 }
 LOWER_IS_BETTER = (
     r"\b(errors?|defects?|complaints?|accidents?|incidents?|late\w*|delays?|costs?|expenses?|churn|"
-    r"transfers?|concerns?|warnings?|returns|rework|bugs?|escalations?|(handling|response|resolution) time)\b|"
+    r"transfers?|rank|concerns?|warnings?|returns|rework|bugs?|escalations?|(handling|response|resolution) time)\b|"
     r"[错錯]|缺陷|投[诉訴]|事故|[迟遲]到|成本|[费費]用|[违違][规規纪紀]|退[货貨]|不良"
 )
+AVOIDED = r"\b(free|sav\w+|reduc\w+|resolved|fixed)\b|[节節][约約省]|降低|[无無零]"
 TRADITIONAL = r"[號員編門級績評經領別齡語額戶滿銷]"
 
 # Worst to best. Words between slashes rank alike.
 _SCALES = (
-    "verypoor/unacceptable/verylow unsatisfactory/pip poor/bad/low/bottom/weak "
-    "needsimprovement/belowexpectations/below/belowaverage partiallymeets/developing "
+    "verypoor/unacceptable/verylow unsatisfactory/pip/doesnotmeet/doesnotmeetexpectations poor/bad/low/bottom/weak "
+    "needsimprovement/belowexpectations/below/belowaverage partiallymeets/partiallymeetsexpectations/developing "
     "fair/average/medium/middle/ok/moderate satisfactory/meets/meetsexpectations/fullymeets "
     "good/aboveaverage verygood/high/strong/exceeds/exceedsexpectations/above "
-    "excellent/top/veryhigh outstanding/exceptional",
-    "不合格/不称职/不稱職/很差 差/较差/較差/低 待改进/待改進/需改进/需改進 基本合格/基本称职/基本稱職 "
-    "一般/中/中等/合格/称职/稱職/及格 良/良好/好 优/优秀/優/優秀/高 卓越/杰出/傑出",
+    "excellent/top/veryhigh farexceeds/farexceedsexpectations/outstanding/exceptional",
+    "不合格/不称职/不稱職/很差/非常不满意/非常不滿意 不满意/不滿意/差/较差/較差/低 待提升/待改进/待改進/需改进/需改進 基本合格/基本称职/基本稱職 "
+    "一般/中/中等/合格/称职/稱職/及格 良/良好/好/满意/滿意 非常满意/非常滿意/优/优秀/優/優秀/高 卓越/杰出/傑出",
     "f e d- d d+ c- c c+ b- b b+ a- a a+ s",
     "n/no/false/fail/否 y/yes/true/pass/是",
 )

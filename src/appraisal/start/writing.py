@@ -24,6 +24,8 @@ def _lines(draft: Draft) -> Iterator[str]:
         yield "\n# These were guessed. `appraisal run` refuses until you delete this block."
         yield "unconfirmed:"
         yield from (f"  {key}: {_text(question)}" for key, question in _QUESTIONS.items())
+        if draft.order_unknown:
+            yield "  order: The order of `grades` is unknown, so they are listed alphabetically."
         if "comment" in draft.columns:
             yield "  comment: May each employee read their `columns.comment`?"
     yield f"\norganisation: {_text(draft.organisation)}"
@@ -41,6 +43,7 @@ def _lines(draft: Draft) -> Iterator[str]:
         yield f"rating_cuts: {cuts}  # between the grades; falling, if a lower rating is better"
     yield "\n# Weights are relative, and `levels` run from worst to best. You may add a `label`, a"
     yield "# `unit`, `cuts`, or `actionable: false` for what should never be given as advice."
+    yield "# For a fixed scale, give its `levels`, such as [1, 2, 3, 4, 5]. Others are relative."
     yield "indicators:"
     for name, each in draft.indicators.items():
         better = f"better: {'lower' if each.lower_is_better else 'higher'}"

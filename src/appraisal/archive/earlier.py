@@ -1,0 +1,52 @@
+"""Finds last period's release. Its grades are the ones that employees were told."""
+
+from collections.abc import Mapping
+
+from pydantic_core import from_json
+
+from appraisal.archive.release import ARCHIVE, Release, last_release
+from appraisal.config import Config
+from appraisal.errors import InputError, some
+from appraisal.text import fold
+
+
+def earlier_release(config: Config, files: Mapping[str, str]) -> Release | None:
+    """By the stated period, or else by its name in the table's, or else by the table's hash."""
+    if not config.history:
+        return None
+    tables = config.history[-1]
+    names = sorted(path.name for path in ARCHIVE.glob("[!.]*/") if path.name != config.period)
+    sealed = {name: release for name in names if (release := last_release(name))}
+    if tables[0].period:
+        return sealed.get(tables[0].period)
+    title = fold(f"{tables[0].path}/{tables[0].sheet or ''}").replace("-", "")
+    hashes = {files[table.path] for table in tables}
+    found = [release for name, release in sealed.items() if fold(name).replace("-", "") in title]
+    if len(found) != 1:
+        found = [each for each in sealed.values() if hashes & _inputs(each)]
+    if len(found) == 1:
+        return found[0]
+    if before := [name for name in sealed if name < config.period]:
+        raise InputError(
+            f"config.yaml, `history`: it is not clear whether {tables[0].path} is one of the "
+            f"approved periods, {some(before[::-1])}, whose final grades letters compare with. "
+            f"Name its period, like `{{path: {tables[0].path}, period: {before[-1]}}}`."
+        )
+    return None
+
+
+def _inputs(release: Release) -> set[str]:
+    return {release.approval.files[table.path] for table in release.config.input}
+
+
+def final_grades(release: Release, grades: list[str]) -> dict[str, int]:
+    """By id; or none, if that period's grades were not the same as these."""
+    editions = release.editions() if release.config.grades == grades else {}
+    return {person: grades.index(edition.grade) for person, edition in editions.items()}
+
+
+def remembered_grades(release: Release, grades: list[str]) -> dict[str, int]:
+    """The same, from this period's own release, once last period's has been deleted."""
+    people = from_json(release.read("roster.json"))["people"]
+    same = release.config.grades == grades
+    return dict(zip(people["id"], people["previous"], strict=True)) if same else {}
