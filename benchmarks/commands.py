@@ -72,9 +72,11 @@ def quarter(folder: Path, staff: int, port: int) -> dict[str, object]:
         "explain": clock("explain", "E0007", rounds=3),
         "approve": clock("approve", "--by", "Benchmark"),
         "verify": clock("verify"),
-        "verify --reproduce": clock("verify", "--reproduce"),
-        "send": clock("send"),
+        "send --dry-run": clock("send", "--dry-run"),
     }
+    if staff <= 10_000:  # these two take the same for each further letter
+        times["verify --reproduce"] = clock("verify", "--reproduce")
+        times["send"] = clock("send")
     table.write_bytes(table.read_bytes().replace(b"E0007,", b"E0007,Dr ", 1))
     times["diff, before a run"] = clock("diff")
     times["run, one correction"] = clock("run")

@@ -88,6 +88,20 @@ def test_a_message_of_unknown_fate_waits_for_a_decision(approved, flag, copies):
     assert inbox.recipients.count(EVERYONE[4]) == copies
 
 
+def test_chinese_headers_and_file_names_arrive_intact(published):
+    published.correct("E001", id="员工一")
+    approve_again(published.configure(language="zh", organisation="示例公司"))
+    with mail_server(published, {"sender": "人事部 <hr@example.org>"}) as inbox:
+        published.command("send")
+    message = inbox.messages[0][1]
+    assert (message["From"], message["Subject"]) == (
+        "人事部 <hr@example.org>",
+        "2026Q4 绩效考核结果",
+    )
+    assert next(message.iter_attachments()).get_filename() == "员工一.pdf"
+    assert "示例公司" in message.get_body().get_content()
+
+
 def test_nothing_goes_from_a_release_that_does_not_verify(approved):
     (approved.archive / "1/data/letters/E012.pdf").unlink()
     with mail_server(approved) as inbox:

@@ -1,8 +1,10 @@
 """The message that carries a letter. Its subject and body give nothing away."""
 
-from email.message import EmailMessage
-from email.policy import SMTP
-from email.utils import formatdate
+from email.mime.application import MIMEApplication
+from email.mime.multipart import MIMEMultipart
+from email.mime.text import MIMEText
+from email.policy import compat32
+from email.utils import formataddr, formatdate, parseaddr
 
 from appraisal.config import Config
 from appraisal.editions import Edition
@@ -10,23 +12,25 @@ from appraisal.languages import in_language
 from appraisal.mail.addresses import mailbox
 from appraisal.phrases import phrasebook
 
-_POLICY = SMTP.clone(cte_type="7bit")
+# EmailMessage parses every header that it is given, which takes several times as long.
+_POLICY = compat32.clone(linesep="\r\n")
 
 
 def compose(
     config: Config, sender: str, address: str, edition: Edition, pdf: bytes, id: str
 ) -> bytes:
     _ = phrasebook(edition.language).gettext
-    message = EmailMessage(_POLICY)
-    message["From"], message["To"] = sender, address
-    message["Subject"] = _("Performance appraisal, %(period)s", period=config.period)
-    message["Date"] = formatdate(localtime=True)
-    message["Message-ID"] = f"<{id}@{str(mailbox(sender)).rpartition('@')[2]}>"
-    message["Auto-Submitted"] = "auto-generated"
+    name, address_of_sender = parseaddr(sender)[0], str(mailbox(sender))
     lines = [_("Your appraisal letter is attached.")]
     if edition.version > 1:
         lines.append(phrasebook(edition.language).correction(edition.version))
-    message.set_content("\n\n".join([*lines, in_language(config.organisation, edition.language)]))
-    message.add_attachment(pdf, "application", "pdf", filename=edition.file)
-    message.set_boundary(f"=_{id}")
-    return message.as_bytes()
+    body = "\n\n".join([*lines, in_language(config.organisation, edition.language)])
+    letter = MIMEApplication(pdf, "pdf")
+    letter.add_header("Content-Disposition", "attachment", filename=edition.file)
+    message = MIMEMultipart(boundary=f"=_{id}", _subparts=[MIMEText(body), letter])
+    message["From"], message["To"] = formataddr((name, address_of_sender)), address
+    message["Subject"] = _("Performance appraisal, %(period)s", period=config.period)
+    message["Date"] = formatdate(localtime=True)
+    message["Message-ID"] = f"<{id}@{address_of_sender.rpartition('@')[2]}>"
+    message["Auto-Submitted"] = "auto-generated"
+    return message.as_bytes(policy=_POLICY)
