@@ -174,6 +174,11 @@ def test_merged_headers_tell_like_named_columns_apart(project):
     ]
 
 
+def test_a_cell_merged_down_several_rows_counts_for_each(project):
+    found = read(project, workbook(edit=lambda sheet: sheet.merge_cells("E2:E3")))
+    assert [row[4] for row in found] == [2, 2, 0]
+
+
 def test_of_two_like_sheets_one_must_be_chosen(project):
     def add_copy(sheet):
         sheet.parent.copy_worksheet(sheet).title = "Q4"

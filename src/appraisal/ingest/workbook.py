@@ -30,6 +30,7 @@ _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CELL = re.compile(rb'c r="([A-Z]+)(\d+)"([^>]*)>')
 _FAR_VALUE = re.compile(rb'c r="([A-Z]{2,3})\d+"[^>/]*>')
 _FORMULA = re.compile(rb"<(?:\w+:)?f(?: [^>]*)?(?:/>|>[^<]*<[^>]*>)\s*(?:<(?:\w+:)?v>([^<]*))?")
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"')
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}%s"
 
 Cell = tuple[int, int]
@@ -86,11 +87,13 @@ def _read_sheet(
         grid = _inspect_xlsx(archive, grid)
     elif archive and "content.xml" in parts:
         grid = _inspect_ods(archive.read("content.xml"), grid)
-    merges = archive is None or "xl/workbook.xml" in parts
+    merges = archive is None  # for xlsx, calamine would read the whole sheet a second time
     sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
     check_size(grid.name, sheet.total_height + 1, sheet.total_width + 1)
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    return replace(grid, rows=rows, merged=(sheet.merged_cell_ranges or []) if merges else [])
+    return replace(
+        grid, rows=rows, merged=(sheet.merged_cell_ranges or []) if merges else grid.merged
+    )
 
 
 def _inspect_xlsx(archive: zipfile.ZipFile, grid: Grid) -> Grid:
@@ -113,7 +116,11 @@ def _inspect_xlsx(archive: zipfile.ZipFile, grid: Grid) -> Grid:
         cell = _cell_before(xml, formula.start())
         if cell and b't="str"' not in cell[3]:
             unsaved.append(_position(cell))
-    styles = _styles(archive)
+    merged = [
+        ((int(top) - 1, column_index(left)), (int(bottom) - 1, column_index(right)))
+        for left, top, right, bottom in _MERGED.findall(xml, xml.rfind(b"sheetData>"))
+    ]
+    grid, styles = replace(grid, merged=merged), _styles(archive)
     return replace(grid, unsaved=unsaved, formats=_formats(styles, xml), units=_units(styles, xml))
 
 

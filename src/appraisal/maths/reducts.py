@@ -73,7 +73,17 @@ def _consistent(table: Table) -> Table:
 
 
 def _suffices(table: Table, attributes: Iterable[int]) -> bool:
-    return not _Clashes.on(table, attributes).total
+    bits = table.classes.bit_length()
+    tagged = _sorted_with(table.keys(attributes), table.decisions, bits)
+    changes = tagged[1:] ^ tagged[:-1]
+    return not ((changes > 0) & (changes < 1 << bits)).any()
+
+
+def _sorted_with(keys: Ints, tags: Ints, bits: int) -> Ints:
+    """Sorting with each row's tag in the low bits is several times faster than argsort."""
+    if keys.max(initial=0) >> (63 - bits):
+        keys = np.unique(keys, return_inverse=True)[1]
+    return np.sort(keys << bits | tags)
 
 
 @dataclass(frozen=True)
@@ -90,12 +100,8 @@ class _Clashes:
 
     @classmethod
     def on(cls, table: Table, key: Iterable[int]) -> "_Clashes":
-        keys, row_bits = table.keys(key), table.rows.bit_length()
-        if keys.max(initial=0) >> (63 - row_bits):
-            keys = np.unique(keys, return_inverse=True)[1]
-        # Sorting with the row's number in the low bits is several times faster than argsort.
-        positions = np.arange(table.rows)
-        tagged = np.sort(keys << row_bits | positions)
+        positions, row_bits = np.arange(table.rows), table.rows.bit_length()
+        tagged = _sorted_with(table.keys(key), positions, row_bits)
         rows = tagged & ((1 << row_bits) - 1)
         new_key = np.diff(tagged >> row_bits, prepend=-1) != 0
         new_decision = np.diff(table.decisions[rows], prepend=-1) != 0
