@@ -17,7 +17,6 @@ import pypdfium2
 import pytest
 import yaml
 
-from appraisal.ingest.quarter import ingest
 from appraisal.letters.markup import Markup
 from appraisal.outcome import Outcome
 from appraisal.pipeline.plan import Plan
@@ -145,8 +144,7 @@ class Project:
 
     def ingested(self):
         with contextlib.chdir(self.folder):
-            plan = Plan.of()
-            return ingest(plan.config, plan.read_files())
+            return Plan.of().ingest()
 
     def outcome(self):
         with contextlib.chdir(self.folder):

@@ -46,9 +46,8 @@ class Outcome:
         if all((plan.work / name).exists() for name in ("roster.json", "model.json", "cells.json")):
             return cls._stored(config, design, plan.files, partial(_read, plan))
         from appraisal.fitting import fit
-        from appraisal.ingest.quarter import ingest
 
-        read, release = ingest(config, plan.read_files(), plan.earlier_grades()), plan.release()
+        read, release = plan.ingest(), plan.release()
         if release and plan.frozen:
             model = parse(release.read("model.json"), Model)
         else:

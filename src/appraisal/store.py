@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -79,6 +80,18 @@ def fingerprint(value: Any) -> str:
     return digest(as_json(value))
 
 
+def file_digests(paths: Sequence[str]) -> list[str | None]:
+    """On every core, with None for what is not a plain file."""
+
+    def some(part: Sequence[str]) -> list[str | None]:
+        plain = (os.path.isfile(path) and not os.path.islink(path) for path in part)
+        return [file_digest(path) if ok else None for path, ok in zip(part, plain, strict=True)]
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        parts = pool.map(some, (paths[i : i + 500] for i in range(0, len(paths), 500)))
+        return [each for part in parts for each in part]
+
+
 def file_digest(path: Path | str) -> str:
     with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return digest(file.read())

@@ -105,6 +105,8 @@ def test_next_periods_letters_compare_with_the_grade_that_was_approved(published
     )
     published.configure(overrides="o.csv").command("run")
     published.command("approve", "--by", "Dana Lee")
+    with pytest.raises(InputError, match="decisions for E001 were made for 2026Q4"):
+        published.configure(period="2027Q1").html()
     published.write_table(published.table(), "same bytes.csv")
     for name in ("edited.csv", "staff-2026-q4.csv"):
         published.write_table(published.table()[::-1], name)

@@ -1,6 +1,7 @@
-"""Finds last period's release. Its grades are the ones that employees were told."""
+"""What other periods' releases mean for this one. Their grades are what employees were told."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from pydantic_core import from_json
 
@@ -9,14 +10,16 @@ from appraisal.config import Config
 from appraisal.errors import InputError, some
 from appraisal.text import fold
 
+if TYPE_CHECKING:
+    from appraisal.roster import Roster
+
 
 def earlier_release(config: Config, files: Mapping[str, str]) -> Release | None:
     """By the stated period, or else by its name in the table's, or else by the table's hash."""
     if not config.history:
         return None
     tables = config.history[-1]
-    names = sorted(path.name for path in ARCHIVE.glob("[!.]*/") if path.name != config.period)
-    sealed = {name: release for name in names if (release := last_release(name))}
+    sealed = _other_periods(config)
     if tables[0].period:
         return sealed.get(tables[0].period)
     title = fold(f"{tables[0].path}/{tables[0].sheet or ''}").replace("-", "")
@@ -35,6 +38,11 @@ def earlier_release(config: Config, files: Mapping[str, str]) -> Release | None:
     return None
 
 
+def _other_periods(config: Config) -> dict[str, Release]:
+    names = sorted(path.name for path in ARCHIVE.glob("[!.]*/") if path.name != config.period)
+    return {name: release for name in names if (release := last_release(name))}
+
+
 def _inputs(release: Release) -> set[str]:
     return {release.approval.files[table.path] for table in release.config.input}
 
@@ -50,3 +58,24 @@ def remembered_grades(release: Release, grades: list[str]) -> dict[str, int]:
     people = from_json(release.read("roster.json"))["people"]
     same = release.config.grades == grades
     return dict(zip(people["id"], people["previous"], strict=True)) if same else {}
+
+
+def check_leftovers(config: Config, files: Mapping[str, str], roster: "Roster") -> None:
+    """A config that is carried into a new period may still name the old period's tables."""
+    own = {files[table.path] for table in config.input}
+    decisions = _decisions(roster.people)
+    for period, release in _other_periods(config).items():
+        if own == _inputs(release) and config.input[0].sheet == release.config.input[0].sheet:
+            roster.notices.append(f"The input is the very one that was approved for {period}.")
+        if decisions and config.overrides and release.config.overrides:
+            sealed = _decisions(from_json(release.read("roster.json"))["people"])
+            if spent := sorted(decision[0] for decision in decisions & sealed):
+                raise InputError(
+                    f"{config.overrides.path}: the decisions for {some(spent)} "
+                    f"were made for {period}. Start a new table for {config.period}."
+                )
+
+
+def _decisions(people: Any) -> set[tuple[str, ...]]:
+    columns = (people[name] for name in ("id", "override_who", "override_when", "override_why"))
+    return {row for row in zip(*columns, strict=True) if row[1]}

@@ -6,7 +6,6 @@ allows added files outside the payload. So the manifests are compared with the f
 
 import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from appraisal.archive import keys
 from appraisal.archive.release import MANIFEST, SIGNATURE, TAG_MANIFEST, Release, releases
 from appraisal.errors import Failure
-from appraisal.store import file_digest
+from appraisal.store import file_digests
 from appraisal.text import tidy
 
 
@@ -57,18 +56,10 @@ def faults(release: Release, trusted: Sequence[Ed25519PublicKey]) -> Iterator[st
     ).is_file() and TAG_MANIFEST in present:  # or else every file would seem to be added
         changes |= dict.fromkeys(present - expected.keys() - signing, "was added")
 
-    def edited(names: list[str]) -> list[str]:
-        return [name for name in names if _digest(f"{folder}/{name}") != expected[name]]
-
     names = sorted(present & expected.keys())
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for found in pool.map(edited, (names[i : i + 500] for i in range(0, len(names), 500))):
-            changes |= dict.fromkeys(found, "was edited")
+    found = zip(names, file_digests([f"{folder}/{name}" for name in names]), strict=True)
+    changes |= {name: "was edited" for name, sha256 in found if sha256 != expected[name]}
     yield from (f"{folder}/{tidy(name)} {how}." for name, how in sorted(changes.items()))
-
-
-def _digest(path: str) -> str | None:
-    return file_digest(path) if os.path.isfile(path) and not os.path.islink(path) else None
 
 
 def _files(folder: Path) -> set[str]:

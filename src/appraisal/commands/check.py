@@ -1,6 +1,5 @@
 from appraisal.config import Config
 from appraisal.errors import counted
-from appraisal.ingest.quarter import ingest
 from appraisal.letters.design import TEMPLATE
 from appraisal.pipeline.plan import Plan
 from appraisal.roster import ASSESSED
@@ -18,7 +17,7 @@ def main(refit: bool) -> None:
         for person in outcome.assessments() if TEMPLATE in outcome.design.files else ():
             markup.html(person)
     else:
-        roster = ingest(plan.config, plan.read_files()).roster
+        roster = plan.ingest().roster
         statuses = roster.people["status"]
     for notice in roster.notices:
         print(f"Note: {notice}")

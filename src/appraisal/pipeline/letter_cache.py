@@ -23,14 +23,10 @@ class LetterCache:
     def path(self, content: str, sha256: str) -> str:
         return f"{self.folder}/{self._key(content)}-{sha256}.pdf"
 
-    def holds(self, content: str, sha256: str) -> bool:
-        path = self.path(content, sha256)
-        return os.path.exists(path) and file_digest(path) == sha256
-
     def find(self, content: str) -> str:
         """The hash of the cached letter, or ""."""
         sha256 = self.hashes.get(self._key(content))
-        return sha256 if sha256 and self.holds(content, sha256) else ""
+        return sha256 if sha256 and file_digest(self.path(content, sha256)) == sha256 else ""
 
     def add(self, content: str, pdf: bytes) -> str:
         write(Path(self.path(content, sha256 := digest(pdf))), pdf, durable=False)

@@ -11,10 +11,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from appraisal import versions
-from appraisal.archive.earlier import earlier_release, final_grades, remembered_grades
+from appraisal.archive.earlier import (
+    check_leftovers,
+    earlier_release,
+    final_grades,
+    remembered_grades,
+)
 from appraisal.archive.frozen import check_scheme
 from appraisal.archive.release import Release, last_release
 from appraisal.config import Config
@@ -23,6 +28,9 @@ from appraisal.errors import Failure
 from appraisal.ingest.files import read_files
 from appraisal.letters.design import Design
 from appraisal.store import as_json, digest, fingerprint
+
+if TYPE_CHECKING:
+    from appraisal.ingest.quarter import Ingested
 
 CACHE = Path(".appraisal")
 REPORTS = Path("reports")
@@ -122,7 +130,14 @@ class Plan:
         _unchanged("The archive", release.hash if release else None, self.approved)
         return release
 
-    def earlier_grades(self) -> dict[str, int] | None:
+    def ingest(self) -> Ingested:
+        from appraisal.ingest.quarter import ingest  # pandas is slow to import
+
+        ingested = ingest(self.config, self.read_files(), self._earlier_grades())
+        check_leftovers(self.config, self.files, ingested.roster)
+        return ingested
+
+    def _earlier_grades(self) -> dict[str, int] | None:
         """Last period's grades by id as they were approved, which may not be as first rated."""
         if release := earlier_release(self.config, self.files):
             return final_grades(release, self.config.grades)

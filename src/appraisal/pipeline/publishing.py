@@ -12,7 +12,7 @@ from appraisal.pipeline.letter_cache import LetterCache
 from appraisal.pipeline.plan import Plan
 from appraisal.pipeline.receipt import EDITIONS, LETTERS, REPORT_FILES, Receipt, signature
 from appraisal.report.tally import Tally
-from appraisal.store import load, save
+from appraisal.store import file_digests, load, save
 
 
 def publish(
@@ -49,10 +49,9 @@ def _add_letters(plan: Plan, tally: Tally, manifests: list[Path], folder: Path) 
         raise _start_again(manifests, "The letters do not match the roster")
     editions, cache = {each: editions[each] for each in tally.letters}, LetterCache(plan)
     folder.mkdir()
-    used = set()
-    for edition in editions.values():
-        used.add(source := cache.path(edition.content, edition.sha256))
-        if not cache.holds(edition.content, edition.sha256):
+    used = [cache.path(edition.content, edition.sha256) for edition in editions.values()]
+    for edition, source, sha256 in zip(editions.values(), used, file_digests(used), strict=True):
+        if sha256 != edition.sha256:
             raise _start_again(manifests, f"The cached letter {edition.file} is damaged")
         try:
             os.link(source, f"{folder}/{edition.file}")
@@ -61,7 +60,7 @@ def _add_letters(plan: Plan, tally: Tally, manifests: list[Path], folder: Path) 
         except OSError:  # another disk, or one without links
             shutil.copyfile(source, folder / edition.file)
     save(plan.printing / EDITIONS, editions)
-    cache.keep_only(used)
+    cache.keep_only(set(used))
 
 
 def _start_again(manifests: list[Path], fault: str) -> Failure:

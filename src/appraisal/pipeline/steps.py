@@ -8,7 +8,6 @@ from appraisal.fitting.rough import fit_rough
 from appraisal.fitting.training import Training
 from appraisal.fitting.trees import fit_tree
 from appraisal.fitting.weighting import fit_weighting
-from appraisal.ingest import quarter
 from appraisal.model import Banding, FamilyModel, Model, RoughFit, TreeFit
 from appraisal.pipeline.plan import Plan
 from appraisal.roster import Roster
@@ -16,7 +15,7 @@ from appraisal.store import load, save, save_lines, write
 
 
 def ingest(plan: Plan, roster: Path, cells: Path, protected: Path) -> None:
-    ingested = quarter.ingest(plan.config, plan.read_files(), plan.earlier_grades())
+    ingested = plan.ingest()
     save(roster, ingested.roster.to_json())
     save(cells, ingested.cells())
     save(protected, ingested.protected)

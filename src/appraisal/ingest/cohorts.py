@@ -1,0 +1,75 @@
+"""Each job family's indicator values, now and in its history."""
+
+import numpy as np
+import pandas as pd
+
+from appraisal import limits
+from appraisal.config import Config
+from appraisal.config_checks import scheme_faults
+from appraisal.errors import Findings, quoted, some
+from appraisal.ingest.indicators import Measured, check_bandable, measure, stated_cuts
+from appraisal.ingest.join import Joined
+from appraisal.ingest.period import Period
+from appraisal.ingest.sheet import Objects
+from appraisal.maths.table import Flags
+from appraisal.roster import NO_GRADE, Cohort
+
+
+def family_names(config: Config, families: Objects, findings: Findings) -> list[str]:
+    names = sorted(set(families) - {""})
+    if len(names) > limits.FAMILIES:
+        findings.problems.append(
+            f"Column {quoted(config.columns.family)} has over {limits.FAMILIES} job families, "
+            "which is the limit. Group them."
+        )
+        return []
+    unlisted = [name for name in names if config.families and name not in config.families]
+    listing = some(list(map(quoted, unlisted)))
+    if unlisted and any(scheme_faults(config, config.scheme(""))):
+        findings.problems.append(
+            f"Column {quoted(config.columns.family)} has {listing}, not under `families` in "
+            "config.yaml. Correct the cells, or add the family."
+        )
+        return [name for name in names if name not in unlisted]
+    if unlisted:
+        findings.notices.append(f"Not under `families`, so on the shared indicators: {listing}.")
+    return names
+
+
+def read_cohort(
+    config: Config,
+    family: str,
+    table: Joined,
+    rows: Flags,
+    history: list[Period],
+    findings: Findings,
+) -> Cohort:
+    rated = [(past, (past.families == family) & (past.grades != NO_GRADE)) for past in history]
+    rated = [(past, kept) for past, kept in rated if kept.any()]
+    if history and not rated:
+        findings.notices.append(f"History has no ratings for {quoted(family)}, so it is not used.")
+    values, earlier, percent, cuts = {}, {}, [], {}
+    scheme = config.scheme(family)
+    for (name, indicator), weight in zip(
+        scheme.indicators.items(), scheme.stated_weights, strict=True
+    ):
+        now = measure(name, indicator, table, rows, findings)
+        then = [measure(name, indicator, past.table, kept, findings) for past, kept in rated]
+        units = {each.percent for each in [now, *then] if not pd.isna(each.values).all()}
+        if len(units) > 1:
+            findings.problems.append(
+                f"{quoted(name)} is a percentage in one period and not in another. Write it "
+                "alike in the input and the history."
+            )
+        values[name] = now.values
+        earlier[name] = np.concatenate([now.values[:0], *(each.values for each in then)])
+        percent += [name] * (True in units)
+        subject = quoted(name) + (f" in {quoted(family)}" if config.columns.family else "")
+        if weight and not (indicator.cuts or indicator.levels):
+            check_bandable(subject, now.values, earlier[name], config.grading, findings)
+        if indicator.cuts:
+            both = Measured(np.append(now.values, earlier[name]), True in units)
+            cuts[name] = stated_cuts(name, indicator, both, findings)
+    grades = [grade for past, kept in rated for grade in past.grades[kept].tolist()]
+    frame = pd.DataFrame(values, index=np.flatnonzero(rows))
+    return Cohort(frame, pd.DataFrame(earlier), grades, percent, cuts)

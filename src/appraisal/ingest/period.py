@@ -1,0 +1,81 @@
+"""One period's tables, joined, with each person's rating and job family."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from appraisal.config import EVERYONE, Config, Source
+from appraisal.errors import Findings
+from appraisal.ingest.join import Joined, join
+from appraisal.ingest.sheet import Column, Objects
+from appraisal.ingest.values import is_blank, labels, numbers, positions
+from appraisal.maths.discretise import band
+from appraisal.maths.table import Ints
+from appraisal.roster import NO_GRADE
+from appraisal.text import fold, tidy
+
+_NOT_EXCLUDED = {"no", "n", "false", "0", "否"}
+
+
+@dataclass(frozen=True)
+class Period:
+    table: Joined
+    grades: Ints
+    families: Objects
+
+
+def read_period(
+    config: Config,
+    sources: list[Source],
+    files: Mapping[str, bytes],
+    wanted: list[str],
+    findings: Findings,
+    current: bool,
+) -> Period:
+    noted = len(findings.notices)
+    table = join(sources, files, config.columns.id, list(dict.fromkeys(wanted)), findings)
+    if not current:
+        del findings.notices[noted:]  # nobody's letter is withheld for a gap in history
+    grades = np.full(len(table.ids), np.nan)
+    name = config.columns.rating
+    optional = current and config.grading == "computed" and name not in table.columns
+    if name and not optional and (column := table.require(name, findings)):
+        considered = exclusions(config, table) == "" if current else np.isnan(grades)
+        grades[considered] = _ratings(config, column.take(considered), findings)
+    families = np.full(len(table.ids), EVERYONE, object)
+    if config.columns.family and (column := table.require(config.columns.family, findings)):
+        listed = {fold(each): each for each in config.families}
+        spelt = labels(column)
+        named = {each: listed.get(fold(each), each) for each in set(spelt)}
+        families = np.array([named[each] for each in spelt], object)
+    return Period(table, np.nan_to_num(grades, nan=NO_GRADE).astype(np.int64), families)
+
+
+def _ratings(config: Config, column: Column, findings: Findings) -> Any:
+    if config.rating_cuts is None:
+        return positions(column, config.grades, findings, "grades")
+    read = numbers(column, findings)
+    fractions = read.percent and max(config.rating_cuts) <= 3
+    values = (read.values / 100).round(12) if fractions else read.values
+    cuts = sorted(config.rating_cuts)
+    bands = band(values, cuts)
+    return np.where(
+        np.isnan(values), np.nan, bands if cuts == config.rating_cuts else len(cuts) - bands
+    )
+
+
+def exclusions(config: Config, table: Joined) -> Objects:
+    """Why each person is excluded, or ""."""
+
+    def reason(text: str) -> str:
+        return "" if is_blank(text) or fold(text) in _NOT_EXCLUDED else tidy(text)
+
+    reasons = np.full(len(table.ids), "", object)
+    if column := table.columns.get(config.columns.exclude or ""):
+        reasons = column.map(reason)
+    for i in np.flatnonzero(pd.Index(table.ids, dtype=object).isin(list(config.exclude))):
+        reasons[i] = config.exclude[table.ids[i]]
+    return reasons
