@@ -19,7 +19,9 @@ lint: .venv/lint.stamp
 	$(BIN)/snakemake --lint
 
 benchmarks: set-up .venv/benchmarks.stamp .venv/test.stamp
-	for each in analysis ingestion letters commands; do $(BIN)/python benchmarks/$$each.py || exit; done
+	for each in analysis ingestion letters commands; do \
+		$(BIN)/python benchmarks/$$each.py || exit; \
+	done
 
 set-up: .venv/product.stamp
 	@$(BIN)/python scripts/set_up.py
