@@ -21,7 +21,6 @@ from appraisal.system import require_renderer
 # Nobody has been counted when the jobs are planned, so shards go by the input's size: about 100
 # bytes a person. A local shard must repay a second of start-up, and a cluster's half a minute.
 _LOCAL_SHARD_BYTES = 4_000
-_LONG_SHARD_BYTES = 1_000_000
 _CLUSTER_SHARD_BYTES = 2_000_000
 
 
@@ -66,9 +65,7 @@ def _wire(settings: dict[str, Any], workflow: Any) -> Wiring:
     if cluster:
         return Wiring(plan, shards or 1 + size // _CLUSTER_SHARD_BYTES)
     cores = workflow.resource_settings.cores or 1
-    # Large shards are divided further, so that no core idles while the last one ends.
-    several = size // _LONG_SHARD_BYTES
-    return Wiring(plan, shards or max(min(cores, 1 + size // _LOCAL_SHARD_BYTES), several))
+    return Wiring(plan, shards or min(cores, 1 + size // _LOCAL_SHARD_BYTES))
 
 
 def own_environment(wildcards: object) -> None:
