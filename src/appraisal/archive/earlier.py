@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from pydantic_core import from_json
-
 from appraisal.archive.release import ARCHIVE, Release, last_release
 from appraisal.config import Config
 from appraisal.errors import InputError, some
@@ -55,7 +53,7 @@ def final_grades(release: Release, grades: list[str]) -> dict[str, int]:
 
 def remembered_grades(release: Release, grades: list[str]) -> dict[str, int]:
     """The same, from this period's own release, once last period's has been deleted."""
-    people = from_json(release.read("roster.json"))["people"]
+    people = release.people()
     same = release.config.grades == grades
     return dict(zip(people["id"], people["previous"], strict=True)) if same else {}
 
@@ -68,7 +66,7 @@ def check_leftovers(config: Config, files: Mapping[str, str], roster: "Roster") 
         if own == _inputs(release) and config.input[0].sheet == release.config.input[0].sheet:
             roster.notices.append(f"The input is the very one that was approved for {period}.")
         if decisions and config.overrides and release.config.overrides:
-            sealed = _decisions(from_json(release.read("roster.json"))["people"])
+            sealed = _decisions(release.people())
             if spent := sorted(decision[0] for decision in decisions & sealed):
                 raise InputError(
                     f"{config.overrides.path}: the decisions for {some(spent)} "

@@ -7,6 +7,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
+
+from pydantic_core import from_json
 
 from appraisal.config import Config
 from appraisal.editions import Editions
@@ -95,6 +98,11 @@ class Release:
         """The config and roster behind the model: an earlier release's, if it was frozen."""
         folder = f"{FITTED_FROM}/" if self.names(FITTED_FROM) else ""
         return {name: self.read(folder + name) for name in ("config.json", "roster.json")}
+
+    def people(self) -> dict[str, list[Any]]:
+        """The columns of `Roster.people`, without pandas."""
+        columns: dict[str, list[Any]] = from_json(self.read("roster.json"))["people"]
+        return columns
 
     def editions(self) -> Editions:
         return parse(self.read("letters.json"), Editions)

@@ -5,7 +5,6 @@ import uuid
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from pydantic_core import from_json
 from tqdm import tqdm
 
 from appraisal.archive.release import Release
@@ -29,7 +28,7 @@ _REMEDIES = {
 class Mailing:
     def __init__(self, release: Release, ledger: Ledger) -> None:
         self.release, self.ledger, self.editions = release, ledger, release.editions()
-        everyone = from_json(release.read("roster.json"))["people"]["email"]
+        everyone = release.people()["email"]
         self.addresses, self.held = addressees(self.editions, everyone)
         self.parcels = {
             who: Parcel(who, self.editions[who].content, address.lower())
