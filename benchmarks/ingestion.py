@@ -2,11 +2,15 @@
 
 import csv
 import io
+import shutil
+import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import xlsxwriter
 from python_calamine import CalamineWorkbook
 from timing import heading, interleaved, row
 
@@ -41,34 +45,54 @@ def table() -> tuple[pd.DataFrame, dict[str, object]]:
     return pd.DataFrame(details | figures | words), settings
 
 
+def formatted(frame: pd.DataFrame, path: Path) -> None:
+    """As people keep a workbook: money, percentages, a filled-down formula and some blanks."""
+    chance = np.random.default_rng(1)
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, frame.columns)
+        codes = {"amount": "[$€-407]#,##0.00", "count": "0"}
+        for j, (name, column) in enumerate(frame.items()):
+            code = "0.0%" if name == "amount 0" else codes.get(str(name).split()[0], "General")
+            style = book.add_format({"num_format": code, "border": 1})
+            gaps = chance.random(ROWS) < (0.05 if j % 4 == 3 and j > 5 else 0)
+            for i, value in enumerate(column.astype(object).mask(gaps, None).tolist(), 1):
+                if name == "amount 9":
+                    sheet.write_formula(i, j, f"=H{i + 1}*2", style, value or 1)
+                else:
+                    sheet.write(i, j, value, style)
+
+
 def main(folder: Path) -> None:
     frame, settings = table()
     frame.to_csv(folder / "staff.csv", index=False)
     frame.to_excel(folder / "staff.xlsx", index=False, engine="xlsxwriter")
+    formatted(frame, folder / "formatted.xlsx")
 
     def ours(name: str) -> object:
         config = Config.model_validate(settings | {"input": name})
         return ingest(config, read_files(folder, config))
 
-    def bare_csv() -> object:
-        return list(csv.reader(io.StringIO((folder / "staff.csv").read_text("utf-8"))))
+    def bare_csv(name: str) -> object:
+        return list(csv.reader(io.StringIO((folder / name).read_text("utf-8"))))
 
-    def bare_xlsx() -> object:
-        return (
-            CalamineWorkbook.from_path(folder / "staff.xlsx")
-            .get_sheet_by_index(0, load_merged_cells=False)
-            .to_python()
-        )
+    def bare_workbook(name: str) -> object:
+        book = CalamineWorkbook.from_path(folder / name)
+        return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
 
+    contests = {
+        "staff.csv": {"csv.reader": bare_csv, "pandas.read_csv": lambda n: pd.read_csv(folder / n)},
+        "staff.xlsx": {"python-calamine": bare_workbook},
+        "formatted.xlsx": {"python-calamine": bare_workbook},
+    }
+    if shutil.which("soffice"):
+        convert = ["soffice", "--headless", "--convert-to", "ods", "staff.xlsx"]
+        subprocess.run(convert, cwd=folder, check=True, capture_output=True)
+        contests["staff.ods"] = {"python-calamine": bare_workbook}
     heading("100,000 × 30", "Bare reader", "Its CPU s", "Ours", "Ratio")
-    for name, readers in {
-        "staff.csv": {
-            "csv.reader": bare_csv,
-            "pandas.read_csv": lambda: pd.read_csv(folder / "staff.csv"),
-        },
-        "staff.xlsx": {"python-calamine": bare_xlsx},
-    }.items():
-        times = interleaved({"ours": lambda name=name: ours(name), **readers}, 3)
+    for name, readers in contests.items():
+        work = {who: partial(read, name) for who, read in {"ours": ours, **readers}.items()}
+        times = interleaved(work, 3)
         for reader in readers:
             row([name, reader, times[reader], times["ours"], times["ours"] / times[reader]])
 

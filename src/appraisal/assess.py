@@ -14,6 +14,7 @@ from appraisal.errors import InputError, quoted
 from appraisal.filenames import letter_names
 from appraisal.maths.table import MISSING, Flags, Floats, Ints
 from appraisal.model import FamilyModel, Model, Pattern
+from appraisal.quantities import PERCENT, comparable, unit_words
 from appraisal.roster import ASSESSED, NO_GRADE, Cohort, Roster
 
 NO_SCORE = "no score: over half of the weight is missing"
@@ -61,10 +62,14 @@ def _fitted(config: Config, model: Model, family: str, cohort: Cohort) -> Family
         raise InputError(f"The approved model has no family {quoted(family)}. {remedy}")
     for scale in model[family].scales:
         known = cohort.values[scale.indicator].notna().any()
-        if known and scale.percent != (scale.indicator in cohort.percent):
+        then = PERCENT if scale.percent else scale.unit
+        now = (
+            PERCENT if scale.indicator in cohort.percent else cohort.units.get(scale.indicator, "")
+        )
+        if known and not comparable(then, now):
             raise InputError(
-                f"{quoted(scale.indicator)} is a percentage in only one of the input and the "
-                f"approved model. {remedy}"
+                f"{quoted(scale.indicator)} has {unit_words(now)} in the input, and "
+                f"{unit_words(then)} in the approved model. {remedy}"
             )
     if config.grading == "computed" and not model[family].weighting.thresholds:
         raise InputError(

@@ -17,6 +17,15 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _table_options(command: argparse.ArgumentParser) -> None:
+    table = command.add_argument_group("how to read the table, where the file leaves it open")
+    table.add_argument("--sheet", help="the workbook's sheet to read")
+    table.add_argument("--encoding", help="such as gbk or cp1250")
+    table.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="a point or a comma")
+    table.add_argument("--hidden-rows", choices=("include", "skip"))
+    table.add_argument("--short-rows", choices=("pad",), help="rows may lack their last blanks")
+
+
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         prog="appraisal",
@@ -31,14 +40,13 @@ def parser() -> argparse.ArgumentParser:
         return commands.add_parser(name, help=purpose, description=purpose.capitalize() + ".")
 
     refit = "fit the model again, though the period is approved"
-    sheet = "the workbook's sheet to read"
 
     init = command("init", "start a project, from an example or from your own table")
     init.add_argument("folder", metavar="DIR")
     origin = init.add_mutually_exclusive_group()
     origin.add_argument("--example", choices=EXAMPLES, help="the default is company")
     origin.add_argument("--from", dest="table", help="a CSV, TSV, xlsx, xls or ods file")
-    init.add_argument("--sheet", help=sheet)
+    _table_options(init)
 
     check = command("check", "list every problem in the config and the inputs")
     check.add_argument("--refit", action="store_true", help="allow a change to an approved scheme")
@@ -54,7 +62,7 @@ def parser() -> argparse.ArgumentParser:
     mine.add_argument("table", metavar="TABLE")
     mine.add_argument("--decision", required=True, metavar="COL")
     mine.add_argument("--json", action="store_true", help="print everything, as JSON")
-    mine.add_argument("--sheet", help=sheet)
+    _table_options(mine)
 
     preview = command("preview", "print one letter as self-contained HTML")
     preview.add_argument("id", metavar="ID")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import math
 import re
 from collections import Counter
 from contextlib import suppress
@@ -24,6 +25,7 @@ from pydantic import (
 from appraisal import limits
 from appraisal.errors import quoted
 from appraisal.languages import CHOICES, language_named
+from appraisal.quantities import Quantity, read_quantity
 from appraisal.text import fold, tidy
 
 ROW_NUMBER = "(row number)"
@@ -69,8 +71,8 @@ def _day(value: Any) -> Any:
 
 
 def _cut(text: str) -> str:
-    if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})? ?%?", text):
-        raise ValueError(f"{quoted(text)} is not a number. Write it like 1200.5 or 85%")
+    if "," in text or not math.isfinite(read_quantity(text).point):
+        raise ValueError(f"{quoted(text)} is not a number. Write it like 1200.5, 85% or 0:03:30")
     return text
 
 
@@ -116,6 +118,10 @@ class Source(Section):
     sheet: str | None = None
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
+    hidden_rows: Literal["include", "skip"] | None = None
+    short_rows: Literal["pad"] | None = None
+    skip_rows: Annotated[list[Name], BeforeValidator(_listed)] = []
+    keep_rows: Annotated[list[Name], BeforeValidator(_listed)] = []
     id: Name | None = None
     period: Name | None = None
 
@@ -185,12 +191,13 @@ class Indicator(Section):
 
     @property
     def cut_points(self) -> list[float]:
-        return [float(cut.removesuffix("%")) for cut in self.cuts or []]
+        return [read_quantity(cut).point for cut in self.cuts or []]
 
     @property
-    def fixed_target(self) -> float | None:
-        number = re.fullmatch(r"\d+(\.\d+)?", self.target or "")
-        return float(number[0]) if number else None
+    def fixed_target(self) -> Quantity | None:
+        """The target, where it is a number and not a column."""
+        read = read_quantity(self.target or "")
+        return read if math.isfinite(read.point) and "," not in (self.target or "") else None
 
     def columns(self, name: str) -> list[str]:
         """The columns that the indicator called `name` is read from."""

@@ -1,12 +1,14 @@
 """Settings that are each valid, and do not fit together."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
+from appraisal import limits
 from appraisal.config import ROW_NUMBER, Config, Scheme, ascending
-from appraisal.errors import did_you_mean, quoted
+from appraisal.errors import InputError, did_you_mean, quoted
 from appraisal.text import fold
 
 Fault = tuple[str, str]  # a top-level key, and what to do about it
+_USUAL_CUTS = 4
 
 
 def contradictions(config: Config) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -64,7 +66,7 @@ def scheme_faults(config: Config, scheme: Scheme) -> Iterator[Fault]:
         for column in indicator.columns(name):
             if why := barred.get(fold(column)):
                 yield "indicators", f"{quoted(column)} is {why}, so it cannot be one. Remove it."
-        if indicator.fixed_target == 0:
+        if indicator.fixed_target and indicator.fixed_target.point <= 0:
             yield "indicators", f"{quoted(name)} has a target of 0. Use `cuts` instead."
     weights = {k: each.weight for k, each in scheme.indicators.items() if each.better != "none"}
     if any(weights.values()):
@@ -86,3 +88,39 @@ def scheme_faults(config: Config, scheme: Scheme) -> Iterator[Fault]:
         or not ascending([starts[grade] for grade in higher])
     ):
         yield "thresholds", f"give the rising scores at which {', '.join(higher)} start."
+
+
+def check_fitting_size(config: Config, families: Collection[str]) -> None:
+    """Fitting takes time by the square of a family's levels. An approved model needs none."""
+    sizes = {
+        family: sum(
+            len(each.levels or []) or each.bands or len(each.cuts or [0] * _USUAL_CUTS) + 1
+            for each in config.scheme(family).indicators.values()
+        )
+        for family in families
+    }
+    remedy = "Use fewer indicators, or fewer `levels`, `cuts` or `bands`"
+    for what, found, limit, cure in (
+        (
+            "there are {} `grades`",
+            len(config.grades),
+            limits.GRADES,
+            "Band them with `rating_cuts`",
+        ),
+        (
+            "one family's indicators have {} levels",
+            max(sizes.values(), default=0),
+            limits.LEVELS_IN_A_FAMILY,
+            remedy,
+        ),
+        (
+            "all families' indicators have {} levels",
+            sum(sizes.values()),
+            limits.LEVELS_IN_ALL,
+            remedy + ", or group the families",
+        ),
+    ):
+        if found > limit:
+            raise InputError(
+                f"config.yaml: {what.format(f'{found:,}')}, and the limit is {limit:,}. {cure}."
+            )

@@ -1,5 +1,6 @@
 """Reads config.yaml, and words what is wrong with it by line."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,15 @@ from pydantic_core import ErrorDetails
 
 from appraisal import config as sections
 from appraisal import limits
-from appraisal.config import Config
+from appraisal.config import Config, Source
 from appraisal.config_checks import contradictions
+from appraisal.decoding import decode
 from appraisal.errors import InputError, did_you_mean, quoted
-from appraisal.text import decode
+from appraisal.text import lookalikes
 
 NAME = "config.yaml"
-_MOST_NODES = 500_000
+_DEEPEST = 30
+_MOST_ERRORS = 200
 
 Place = tuple[str | int, ...]
 
@@ -35,10 +38,26 @@ def load_config(project: Path, overrides: Mapping[str, Any] | None = None) -> Co
     try:
         config = Config.model_validate({**document.settings, **(overrides or {})})
     except ValidationError as error:
-        raise InputError(*document.explain(error.errors())) from None
-    if faults := [f"{document.locate(place)}: {text}" for place, text in contradictions(config)]:
+        raise InputError(
+            *document.explain(error.errors(include_url=False)[:_MOST_ERRORS])
+        ) from None
+    faults = [
+        f"{document.locate(place)}: {text}{document.hint(place) * (place[0] != 'unconfirmed')}"
+        for place, text in contradictions(config)
+    ]
+    if faults:
         raise InputError(*faults)
     return config
+
+
+def source_of(path: str, options: Mapping[str, str | None]) -> Source:
+    """A table that is named on the command line."""
+    try:
+        return Source.model_validate({"path": path, **options})
+    except ValidationError as error:
+        raise InputError(
+            *(f"--{each['loc'][0]}: {_wording(each)}" for each in error.errors())
+        ) from None
 
 
 class _Document:
@@ -46,26 +65,37 @@ class _Document:
 
     def __init__(self, text: str) -> None:
         self.lines: dict[Place, int] = {}
+        self.written, self.size = text.splitlines(), 0
         try:
-            settings = self._value(yaml.compose(text, yaml.BaseLoader), ())
+            _check_size(text)
+            settings = self._value(yaml.compose(text, yaml.CBaseLoader), ())
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise InputError(
-                f"{NAME}, line {line}: {error.problem}. Indent with spaces, close each bracket, "
-                "and put quotes around text that holds a colon or starts with a symbol."
-            ) from None
-        except (yaml.YAMLError, RecursionError):
+            start = error.context_mark.line + 1 if error.context_mark else line
+            # YAML often notices a line only when the next one begins.
+            odd = next((n for n in (line, line - 1, start) if self._hint(n)), None)
+            remedy = self._hint(odd or 0) or (
+                " Indent with spaces, close each bracket, and put quotes around text that holds a "
+                "colon or starts with a symbol."
+            )
+            raise InputError(f"{NAME}, line {odd or line}: {error.problem}.{remedy}") from None
+        except yaml.YAMLError:
             raise InputError(f"{NAME} cannot be read as YAML. Save it as plain text.") from None
         if not isinstance(settings, dict):
-            raise InputError(f"{NAME} must hold settings such as `period: 2026Q4`, one on a line.")
+            raise InputError(
+                f"{NAME} must hold settings such as `period: 2026Q4`, one on a line."
+                + lookalikes(text)
+            )
         self.settings: dict[str, Any] = settings
 
     def _value(self, node: yaml.Node | None, place: Place) -> Any:
         if node is None:
             return None
-        self.lines.setdefault(place, node.start_mark.line + 1)
-        if len(self.lines) > _MOST_NODES:
-            raise InputError(f"{NAME} holds over {_MOST_NODES:,} values. Remove nested aliases.")
+        line = self.lines.setdefault(place, node.start_mark.line + 1)
+        # An alias repeats all that it names, so a few lines can stand for billions of values.
+        self.size += 1 + len(node.value) // 100
+        if self.size > limits.CONFIG_VALUES or len(place) > _DEEPEST:
+            raise _too_large(line)
         if isinstance(node, yaml.ScalarNode):
             blank = not node.style and node.value in ("", "~", "null", "Null", "NULL")
             return None if blank else node.value
@@ -74,9 +104,17 @@ class _Document:
         mapping: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         for key, value in node.value:
-            name, line = str(key.value), key.start_mark.line + 1
-            if name == "<<" and isinstance(value, yaml.MappingNode):
-                merged |= self._value(value, (*place, name))
+            name, line = key.value, key.start_mark.line + 1
+            if not isinstance(name, str):
+                raise InputError(
+                    f"{NAME}, line {line}: a setting's name cannot be a list or a group. Put "
+                    "quotes around a name that starts with a bracket."
+                )
+            self.size += len(name) // 100
+            parts = value.value if isinstance(value, yaml.SequenceNode) else [value]
+            if name == "<<" and all(isinstance(each, yaml.MappingNode) for each in parts):
+                for part in reversed(parts):
+                    merged |= self._value(part, (*place, name))
                 continue
             if name in mapping:
                 raise InputError(
@@ -87,12 +125,23 @@ class _Document:
             mapping[name] = self._value(value, (*place, name))
         return merged | mapping
 
-    def locate(self, place: Place) -> str:
-        """The file, line and key of the deepest part of `place` that the user wrote."""
+    def _hint(self, line: int) -> str:
+        written = self.written[line - 1] if 0 < line <= len(self.written) else ""
+        return lookalikes(re.sub(r"(^| )#.*", "", written))
+
+    def _known(self, place: Place) -> Place:
+        """The deepest part of `place` that the user wrote."""
         known: Place = ()
         for part in place:
             known = (*known, part) if (*known, part) in self.lines else known
-        if not known:
+        return known
+
+    def hint(self, place: Place) -> str:
+        return self._hint(self.lines[known]) if (known := self._known(place)) else ""
+
+    def locate(self, place: Place) -> str:
+        """The file, the line and the key."""
+        if not (known := self._known(place)):
             return NAME + "".join(f", `{part}`" for part in place[:1])
         keys = ".".join(part for part in known if isinstance(part, str))
         return f"{NAME}, line {self.lines[known]}, `{keys}`"
@@ -104,10 +153,27 @@ class _Document:
             place = self.locate(error["loc"])
             if error["type"] == "missing":
                 place = f"{self.locate(error['loc'][:-1])}: `{error['loc'][-1]}`"
-                messages[place] = f"{place} is missing. Add it."
+                messages[place] = f"{place} is missing. Add it.{self.hint(error['loc'][:-1])}"
             elif not any(other.startswith(place[:-1] + ".") for other in messages):
-                messages.setdefault(place, f"{place}: {_wording(error)}")
+                messages.setdefault(place, f"{place}: {_wording(error)}{self.hint(error['loc'])}")
         return list(messages.values())
+
+
+def _check_size(text: str) -> None:
+    """Before it is composed, which recurses in C."""
+    depth = 0
+    for count, event in enumerate(yaml.parse(text, yaml.CBaseLoader)):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > _DEEPEST or count > 3 * limits.CONFIG_VALUES:
+            raise _too_large(event.start_mark.line + 1 if event.start_mark else 1)
+
+
+def _too_large(line: int) -> InputError:
+    return InputError(
+        f"{NAME}, line {line}: the settings come to over {limits.CONFIG_VALUES:,} values, or are "
+        f"nested over {_DEEPEST} deep, which is the limit. Remove aliases that repeat each other."
+    )
 
 
 def _wording(error: ErrorDetails) -> str:

@@ -36,6 +36,11 @@ class Findings:
     def __init__(self) -> None:
         self.problems: list[str] = []
         self.notices: list[str] = []
+        self.questions: list[InputError] = []  # the problems that a setting would settle
+
+    def ask(self, question: InputError) -> None:
+        self.questions.append(question)
+        self.problems += question.args
 
     @contextmanager
     def collecting(self) -> Iterator[None]:

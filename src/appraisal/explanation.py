@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import zip_longest
+from typing import Any
 
 from appraisal.archive.release import Approval
 from appraisal.assessment import Assessment
-from appraisal.ingest.grid import cell_text
+from appraisal.ingest.tables.formats import Format
 from appraisal.letters.wording import Writer
 from appraisal.outcome import Outcome
 from appraisal.phrases import phrasebook
 from appraisal.roster import NO_GRADE
-from appraisal.text import width
+from appraisal.text import tidy, width
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Explanation:
         yield Section(
             _("What was read"), [], [(_("Column"), _("Value"), _("Source")), *self.cells()]
         )
-        if assessed := next(self.outcome.assessments(self.row), None):
+        if assessed := next(self.outcome.assessments([self.row]), None):
             writer = Writer(self.config, family, self.outcome.model[family], self.book.language)
             yield self.score(writer, assessed)
             yield Section(_("The grade"), list(self.grade(writer, assessed)))
@@ -68,9 +69,8 @@ class Explanation:
         origins = self.outcome.cells()
         for name in dict.fromkeys([self.config.columns.family, *used, self.config.columns.rating]):
             if (origin := origins.get(name or "")) and (number := origin["rows"][self.row]):
-                value = origin["cells"][self.row]
                 source = f"{origin['file']}, {origin['column']}{number}"
-                yield str(name), "" if value is None else cell_text(value), source
+                yield str(name), _shown(origin, self.row), source
 
     def score(self, writer: Writer, person: Assessment) -> Section:
         _, model = self.book.gettext, writer.model
@@ -133,3 +133,13 @@ class Explanation:
                 padded = (c + " " * (w - width(c)) for c, w in zip(row, widths, strict=True))
                 yield "  " + "  ".join(padded).rstrip()
             yield from (f"  {sentence}" for sentence in section.sentences)
+
+
+def _shown(origin: dict[str, Any], row: int) -> str:
+    """A cell as the sheet showed it. A release may hold only its value, which may be a number."""
+    cell = origin["cells"][row]
+    if styles := origin.get("styles"):
+        return tidy(Format.parse(origin["formats"][str(styles[row])]).show(cell))
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return f"{cell:.15G}" if isinstance(cell, float) else tidy(str("" if cell is None else cell))

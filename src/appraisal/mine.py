@@ -12,7 +12,7 @@ from appraisal.config import Source
 from appraisal.errors import Findings, InputError, did_you_mean, quoted, some
 from appraisal.frames import name_sets
 from appraisal.ingest.files import read_file
-from appraisal.ingest.sheet import read_sheet
+from appraisal.ingest.tables.sheet import read_sheet
 from appraisal.maths.id3 import entropy, gains, id3
 from appraisal.maths.reducts import find_reducts
 from appraisal.maths.roughset import dependency, significance

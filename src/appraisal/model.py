@@ -27,6 +27,7 @@ class Scale:
     scored: bool
     actionable: bool
     median: float | None  # the family's median level
+    unit: str = ""  # the sheet's currency, or its form of a duration
 
     @property
     def size(self) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from pydantic_core import from_json
@@ -21,6 +21,9 @@ from appraisal.pipeline.plan import Plan
 from appraisal.roster import NO_GRADE, Roster
 from appraisal.store import parse
 from appraisal.text import tidy
+
+if TYPE_CHECKING:
+    from appraisal.ingest.quarter import Ingested
 
 
 @dataclass(frozen=True)
@@ -47,12 +50,17 @@ class Outcome:
             return cls._stored(config, design, plan.files, partial(_read, plan))
         from appraisal.fitting import fit
 
-        read, release = plan.ingest(), plan.release()
-        if release and plan.frozen:
+        return cls.computed(plan, plan.ingest(), fit)
+
+    @classmethod
+    def computed(
+        cls, plan: Plan, read: Ingested, fit: Callable[[Config, Roster], Model]
+    ) -> Outcome:
+        if (release := plan.release()) and plan.frozen:
             model = parse(release.read("model.json"), Model)
         else:
-            model = fit(config, read.roster)
-        return cls(config, read.roster, model, design, plan.files, read.cells)
+            model = fit(plan.config, read.roster)
+        return cls(plan.config, read.roster, model, plan.read_design(), plan.files, read.cells)
 
     @classmethod
     def _stored(
@@ -65,11 +73,11 @@ class Outcome:
     def people(self) -> pd.DataFrame:
         return grade_people(self.config, self.roster, self.model)
 
-    def assessments(self, row: int | None = None) -> Iterator[Assessment]:
-        """Everyone's, or only that of the person in `row`."""
+    def assessments(self, rows: list[int] | None = None) -> Iterator[Assessment]:
+        """Everyone's, or only those of the people in `rows`."""
         people = self.people
-        if row is not None:
-            people = people.assign(grade=people["grade"].where(people.index == row, NO_GRADE))
+        if rows is not None:
+            people = people.assign(grade=people["grade"].where(people.index.isin(rows), NO_GRADE))
         return assessments(self.roster, self.model, people, len(self.config.grades))
 
     def row_of(self, employee: str) -> int:

@@ -12,6 +12,7 @@ from babel import Locale, dates, lists, numbers
 from babel.messages import mofile, pofile
 
 from appraisal.model import Scale
+from appraisal.quantities import DURATIONS, LEADING_SIGNS, write_duration
 
 CATALOGUES = Path(__file__).parent / "translations"
 
@@ -62,10 +63,14 @@ class Phrasebook:
         return lists.format_list(items, locale=self.locale)
 
     def amount(self, scale: Scale, value: float, unit: str = "") -> str:
-        text = self.number(value) + "%" * scale.percent
+        if scale.unit in DURATIONS:
+            return write_duration(value, scale.unit)
+        text, unit = self.number(value) + "%" * scale.percent, unit or scale.unit
         if not unit or (scale.percent and unit == "%"):
             return text
-        return unit + text if unit[-1] in "$€£¥₹₩" else text + ("" if unit == "%" else " ") + unit
+        return (
+            unit + text if unit[-1] in LEADING_SIGNS else text + ("" if unit == "%" else " ") + unit
+        )
 
     def value(self, scale: Scale, value: float | str, unit: str = "") -> str:
         """Rounded for reading, but never across a cut: 89.996 is not shown as 90."""

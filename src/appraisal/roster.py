@@ -30,6 +30,7 @@ class Cohort:
     history_grades: list[int]
     percent: list[str]  # the indicators that are percentages
     cuts: dict[str, list[float]]  # the config's, in the values' own units
+    units: dict[str, str]  # of the indicators that the sheet shows as money or as durations
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Roster:
                 each["history_grades"],
                 each["percent"],
                 each["cuts"],
+                each.get("units", {}),
             )
             for name, each in stored["cohorts"].items()
         }

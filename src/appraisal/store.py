@@ -42,11 +42,7 @@ def write(path: Path, data: bytes, durable: bool = True) -> None:
 
 
 def as_json(value: Any, indent: int | None = None) -> bytes:
-    return to_json(value, indent=indent, inf_nan_mode="null", fallback=_error_cell)
-
-
-def _error_cell(cell: Any) -> str:
-    return str(cell.value)
+    return to_json(value, indent=indent, inf_nan_mode="null")
 
 
 def save(path: Path, value: Any) -> None:

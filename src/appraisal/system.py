@@ -57,8 +57,14 @@ def install_commands(wanted: list[tuple[str, str, str]]) -> list[list[str]]:
     return [[*run, "update"]] * (manager == "apt-get") + [[*run, "install", "-y", *packages]]
 
 
-def require_renderer() -> None:
+def lacking_for_letters() -> str:
     """Chinese fonts are asked for only when a letter holds a character that needs them."""
-    if set(lacking := missing()) - {"Noto Sans CJK"}:
-        line = " && ".join(map(" ".join, install_commands([PACKAGES[name] for name in lacking])))
-        raise Failure(f"Letters need {', '.join(lacking)}. To install what is missing:\n  {line}")
+    if not set(lacking := missing()) - {"Noto Sans CJK"}:
+        return ""
+    line = " && ".join(map(" ".join, install_commands([PACKAGES[name] for name in lacking])))
+    return f"Letters need {', '.join(lacking)}. To install what is missing:\n  {line}"
+
+
+def require_renderer() -> None:
+    if lacking := lacking_for_letters():
+        raise Failure(lacking)

@@ -2,33 +2,24 @@
 
 import re
 import unicodedata
-from itertools import islice
 
-from appraisal.errors import InputError
-
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "cp950", "cp1252")
-_FOREIGN_WORD = re.compile(rb"[\x80-\xff][\x40-\xff]*")
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
-
-
-def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """A file's text. The detector sees only the non-ASCII words, which the rest would drown out."""
-    if encoding is None and not data.isascii():
-        import chardet
-
-        words = b" ".join(word[0] for word in islice(_FOREIGN_WORD.finditer(data), 5000))
-        encoding = chardet.detect(words, include_encodings=_ENCODINGS)["encoding"]
-    try:
-        return data.decode(encoding or "utf-8").removeprefix("\ufeff")
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(
-            f"{name}, line {line}: this is not {encoding or 'UTF-8'} text. Save the file as UTF-8, "
-            "or state its `encoding` in the config."
-        ) from None
+_NEEDLESS_SPACE = re.compile(r"(?<![a-z\xdf-\u2000]) | (?![a-z\xdf-\u2000])")
+_LOOKALIKES = {
+    "\xa0": ("a no-break space", "a space"),
+    "\u3000": ("a full-width space", "a space"),
+    "\u202f": ("a narrow no-break space", "a space"),
+    "\u200b": ("an invisible zero-width space", "a space"),
+    "，": ("a full-width comma (，)", "a comma"),
+    "、": ("a full-width list comma (、)", "a comma"),
+    "：": ("a full-width colon (：)", "a colon"),
+    **{each: (f"a full-width bracket ({each})", "a bracket") for each in "［］【】｛｝"},
+    **{each: (f"a curly quotation mark ({each})", "a quotation mark") for each in "“”‘"},
+    **{each: (f"a long dash ({each})", "a hyphen") for each in "–—－"},
+}
 
 
 def tidy(text: str) -> str:
@@ -52,3 +43,17 @@ def width(text: str) -> int:
 def fold(text: str) -> str:
     """What is left of a header or a value when case, width and spacing are ignored."""
     return unicodedata.normalize("NFKC", tidy(text)).casefold().replace(" ", "").replace("_", "")
+
+
+def name_key(text: str) -> str:
+    """What is left of a name when case and width are ignored. Lin An and Li Nan stay apart."""
+    spaced = " ".join(unicodedata.normalize("NFKC", text).replace("_", " ").split())
+    return _NEEDLESS_SPACE.sub("", tidy(spaced).casefold())
+
+
+def lookalikes(text: str) -> str:
+    """A sentence on a character that only looks like YAML's own, or nothing."""
+    for character, (name, meant) in _LOOKALIKES.items():
+        if character in text:
+            return f" It holds {name}. If that is meant as {meant}, type the plain one."
+    return ""

@@ -17,10 +17,11 @@ _ANALYSIS = (
     "babel",
     "chardet",
     "jinja2",
+    "lxml",
     "numpy",
     "pandas",
-    "python-calamine",
     "scipy",
+    "xlrd",
     "xlsxwriter",
 )
 _RENDERING = ("fonttools", "pillow", "pydyf", "uharfbuzz", "weasyprint")

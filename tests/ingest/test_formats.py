@@ -142,7 +142,7 @@ def test_a_cell_that_is_formatted_in_another_unit_is_named(project, formats):
         for cell, code in zip(sheet["D"][1:], formats, strict=True):
             cell.number_format = code
 
-    with pytest.raises(InputError, match=r"like others: '1.1' \(row 3\)"):
+    with pytest.raises(InputError, match=r"like others: '(1.1|\$1)' \(row 3\)"):
         read(project, workbook(edit=restyle))
 
 

@@ -1,36 +1,28 @@
-from appraisal.config import Config
+from appraisal import fitting, system
 from appraisal.errors import counted
 from appraisal.letters.design import TEMPLATE
+from appraisal.letters.markup import Markup
+from appraisal.outcome import Outcome
 from appraisal.pipeline.plan import Plan
 from appraisal.roster import ASSESSED
 
 
 def main(refit: bool) -> None:
     plan = Plan.of(refit=refit)
-    if plan.frozen or _fitting_may_fail(plan.config) or TEMPLATE in plan.read_design().files:
-        from appraisal.letters.markup import Markup
-        from appraisal.outcome import Outcome
-
-        outcome = Outcome.planned(plan)
-        roster, statuses = outcome.roster, outcome.people["status"]
-        markup = Markup(plan.config, outcome.model, outcome.design)
-        for person in outcome.assessments() if TEMPLATE in outcome.design.files else ():
-            markup.html(person)
+    read = plan.ingest()
+    # A project's template may do anything with what is learned, so it is tried on everyone, in full.
+    own_template = TEMPLATE in plan.read_design().files
+    outcome = Outcome.computed(plan, read, fitting.fit if own_template else fitting.sketch)
+    statuses, notices = outcome.people["status"], read.roster.notices
+    if lacking := system.lacking_for_letters():
+        notices = [*notices, f"No letter was tried. {lacking}"]
     else:
-        roster = plan.ingest().roster
-        statuses = roster.people["status"]
-    for notice in roster.notices:
-        print(f"Note: {notice}")
+        from appraisal.letters.trial import telling_rows, try_letters  # needs Pango
+
+        people = outcome.assessments(None if own_template else telling_rows(outcome.people))
+        try_letters(Markup(plan.config, outcome.model, outcome.design), people)
+    print(*(f"Read {line}" for line in read.read), *(f"Note: {n}" for n in notices), sep="\n")
     assessed = (statuses == ASSESSED).sum()
     print(f"No problems. {counted(len(statuses), 'row')} read: {assessed:,} to be assessed.")
     for status, count in statuses[statuses != ASSESSED].value_counts().head(20).items():
         print(f"  {count:,} {status}")
-
-
-def _fitting_may_fail(config: Config) -> bool:
-    """Only these settings can turn out wrong once the model is fitted, which takes longer."""
-    schemes = [config.scheme(family) for family in ["", *config.families]]
-    return config.grading == "computed" or any(
-        each.analysis.reduct is not None or "mdl" in (i.method for i in each.indicators.values())
-        for each in schemes
-    )

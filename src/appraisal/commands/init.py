@@ -2,7 +2,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from appraisal.errors import Findings, InputError, counted
+from appraisal.errors import InputError, counted
 from appraisal.store import write
 from appraisal.versions import BUNDLE
 
@@ -15,12 +15,14 @@ _EXAMPLE_TABLES = {
 }
 
 
-def main(folder: str, example: str | None, table: str | None, sheet: str | None) -> None:
+def main(folder: str, example: str | None, table: str | None, **settings: str | None) -> None:
     project = Path(folder)
     if project.exists() and not project.is_dir():
         raise InputError(f"{project} is a file. Name a folder.")
     _refuse_to_overwrite(project, _CONFIG)
-    files, advice = _from_table(project, table, sheet) if table else _example(example or "company")
+    files, advice = (
+        _from_table(project, table, settings) if table else _example(example or "company")
+    )
     for name in files:
         _refuse_to_overwrite(project, name)
     if not (project / ".gitignore").exists():
@@ -42,25 +44,28 @@ def _example(name: str) -> tuple[dict[str, bytes], str]:
     return files | {_CONFIG: config.read_bytes()}, "Next:"
 
 
-def _from_table(project: Path, table: str, sheet: str | None) -> tuple[dict[str, bytes], str]:
-    from appraisal.config import Source
+def _from_table(
+    project: Path, table: str, settings: dict[str, str | None]
+) -> tuple[dict[str, bytes], str]:
+    from appraisal.config_file import source_of
     from appraisal.ingest.files import read_file
-    from appraisal.ingest.sheet import read_sheet
     from appraisal.start.guessing import guess
-    from appraisal.start.interview import interview
+    from appraisal.start.interview import answer, interview
+    from appraisal.start.reading import Table, number_questions
     from appraisal.start.writing import config_text
 
-    findings = Findings()
-    read = read_sheet(read_file(Path(), table), Source(path=table, sheet=sheet), findings)
+    asked = sys.stdin.isatty() and sys.stdout.isatty()
+    given = Table(read_file(Path(), table), source_of(table, settings), answer if asked else None)
+    sheet, findings = given.read()
     for remark in (*findings.notices, *findings.problems):
         print(f"Note: {remark}")
+    home = project.resolve()
+    draft = (interview if asked else guess)(sheet, given.source, home.name or "Organisation")
+    draft.questions = given.settle(findings) + given.settle(number_questions(sheet, draft))
     # The table stays where it is: a copy would go stale when the original is corrected.
-    path, home = Path(table).expanduser().resolve(), project.resolve()
-    source = Source(
-        path=str(path.relative_to(home) if path.is_relative_to(home) else path), sheet=sheet
-    )
-    asked = sys.stdin.isatty() and sys.stdout.isatty()
-    draft = (interview if asked else guess)(read, source, home.name or "Organisation")
+    path = Path(table).expanduser().resolve()
+    path = path.relative_to(home) if path.is_relative_to(home) else path
+    draft.source = given.source.model_copy(update={"path": str(path)})
     advice = (
         f"It has {counted(len(draft.indicators), 'indicator')}, and says why it leaves out "
         f"{counted(len(draft.left_out), 'column')}. "

@@ -25,3 +25,18 @@ def fit(config: Config, roster: Roster) -> Model:
         weighting = fit_weighting(training, rough)
         model[family] = FamilyModel(bandings[family], fit_tree(training), rough, weighting)
     return model
+
+
+def sketch(config: Config, roster: Roster) -> Model:
+    """A model that shows whether fitting and grading would fail, with no more work than that takes.
+
+    Computed grades and a chosen reduct depend on what is learned. All else needs only the bands.
+    """
+    schemes = map(config.scheme, roster.cohorts)
+    if config.grading == "computed" or any(each.analysis.reduct is not None for each in schemes):
+        return fit(config, roster)
+    bandings = discretise(config, roster)
+    return {
+        family: FamilyModel(bandings[family], None, None, fit_weighting(training, None))
+        for family, training in trainings(config, roster, bandings).items()
+    }

@@ -40,7 +40,9 @@ def fit_banding(config: Config, roster: Roster, family: str) -> Banding:
         levels = levels[levels != MISSING]
         scored = weight > 0 and scale.size > 1
         median = float(np.median(levels)) if scored and len(levels) >= SMALLEST_GROUP else None
-        scale = replace(scale, earlier=known and bool(cohort.history_grades))
+        scale = replace(
+            scale, earlier=known and bool(cohort.history_grades), unit=cohort.units.get(name, "")
+        )
         scales.append(replace(scale, percent=name in cohort.percent, scored=scored, median=median))
     leaks = [str(name) for name, column in rated.items() if _leaks(column.to_numpy(), grades)]
     return Banding(scales, len(grades), bool(cohort.history_grades), leaks)

@@ -10,8 +10,10 @@ from appraisal.errors import Findings, quoted, some
 from appraisal.ingest.indicators import Measured, check_bandable, measure, stated_cuts
 from appraisal.ingest.join import Joined
 from appraisal.ingest.period import Period
-from appraisal.ingest.sheet import Objects
+from appraisal.ingest.tables.grid import Objects
+from appraisal.ingest.units import check_label, one_unit
 from appraisal.maths.table import Flags
+from appraisal.quantities import DURATIONS, PERCENT, is_currency
 from appraisal.roster import NO_GRADE, Cohort
 
 
@@ -48,28 +50,27 @@ def read_cohort(
     rated = [(past, kept) for past, kept in rated if kept.any()]
     if history and not rated:
         findings.notices.append(f"History has no ratings for {quoted(family)}, so it is not used.")
-    values, earlier, percent, cuts = {}, {}, [], {}
+    values, earlier, percent, cuts, units = {}, {}, [], {}, {}
     scheme = config.scheme(family)
     for (name, indicator), weight in zip(
         scheme.indicators.items(), scheme.stated_weights, strict=True
     ):
         now = measure(name, indicator, table, rows, findings)
         then = [measure(name, indicator, past.table, kept, findings) for past, kept in rated]
-        units = {each.percent for each in [now, *then] if not pd.isna(each.values).all()}
-        if len(units) > 1:
-            findings.problems.append(
-                f"{quoted(name)} is a percentage in one period and not in another. Write it "
-                "alike in the input and the history."
-            )
+        found = [each.unit for each in [now, *then] if not pd.isna(each.values).all()]
+        unit = one_unit(f"The input and the history of {quoted(name)}", found, findings)
+        check_label(name, indicator, unit, power := now.power, findings)
         values[name] = now.values
         earlier[name] = np.concatenate([now.values[:0], *(each.values for each in then)])
-        percent += [name] * (True in units)
+        percent += [name] * (unit == PERCENT)
+        if unit in DURATIONS or is_currency(unit):
+            units[name] = unit
         subject = quoted(name) + (f" in {quoted(family)}" if config.columns.family else "")
         if weight and not (indicator.cuts or indicator.levels):
             check_bandable(subject, now.values, earlier[name], config.grading, findings)
         if indicator.cuts:
-            both = Measured(np.append(now.values, earlier[name]), True in units)
+            both = Measured(np.append(now.values, earlier[name]), unit, power)
             cuts[name] = stated_cuts(name, indicator, both, findings)
     grades = [grade for past, kept in rated for grade in past.grades[kept].tolist()]
     frame = pd.DataFrame(values, index=np.flatnonzero(rows))
-    return Cohort(frame, pd.DataFrame(earlier), grades, percent, cuts)
+    return Cohort(frame, pd.DataFrame(earlier), grades, percent, cuts, units)

@@ -13,7 +13,10 @@ def read_file(project: Path, path: str) -> bytes:
         if not file.is_file():
             raise InputError(f"{path}: there is no such file. Correct the path.")
         if file.stat().st_size > limits.FILE_BYTES:
-            raise InputError(f"{path} is over the limit of {limits.FILE_BYTES >> 30} GB.")
+            raise InputError(
+                f"{path} is over the limit of {limits.FILE_BYTES >> 20} MB. Delete the "
+                "columns that the config does not use."
+            )
         return file.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None

@@ -10,10 +10,14 @@ from appraisal import limits
 from appraisal.config import Indicator
 from appraisal.errors import Findings, quoted
 from appraisal.ingest.join import Joined
-from appraisal.ingest.sheet import Column, Objects
-from appraisal.ingest.values import Numbers, is_blank, labels, numbers, positions
+from appraisal.ingest.tables.column import Column, is_blank
+from appraisal.ingest.tables.grid import Objects
+from appraisal.ingest.tables.numbers import Numbers, numbers
+from appraisal.ingest.units import check_written, one_unit
+from appraisal.ingest.values import labels, positions
 from appraisal.maths.table import Flags, Floats
 from appraisal.model import SMALLEST_GROUP
+from appraisal.quantities import PERCENT, read_quantity
 
 _NOT_NUMBERS = (
     "Write a number, or leave the cell blank. If the column holds words, list them from worst "
@@ -26,7 +30,8 @@ class Measured:
     """Numbers, places among the stated levels, or the names of unordered categories."""
 
     values: Floats | Objects
-    percent: bool = False
+    unit: str = ""
+    power: int = 0  # these two as in `Numbers`
 
 
 def measure(
@@ -42,25 +47,26 @@ def measure(
         return _categories(columns[0], findings)
     if indicator.levels:
         setting = f"indicators.{name}.levels"
-        parts = [Numbers(positions(c, indicator.levels, findings, setting), False) for c in columns]
+        parts = [Numbers(positions(c, indicator.levels, findings, setting)) for c in columns]
     else:
         parts = [numbers(column, findings, _NOT_NUMBERS) for column in columns]
-    if len({part.percent for part in parts if not np.isnan(part.values).all()}) > 1:
-        findings.problems.append(
-            f"{columns[0].file}: some columns of {quoted(name)} are percentages and some are not. "
-            "Write them all alike."
-        )
+    units = [part.unit for part in parts if not np.isnan(part.values).all()]
+    unit = one_unit(f"{columns[0].file}: the columns of {quoted(name)}", units, findings)
     if indicator.target:
-        target = indicator.fixed_target or parts[1].values
+        target = fixed.point if (fixed := indicator.fixed_target) else parts[1].values
+        if fixed:
+            check_written(f"the target of {quoted(name)}", [fixed], parts[0], findings)
         remedy = "Give a target above 0, or leave it blank."
         unusable = np.broadcast_to(np.less_equal(target, 0), len(parts[0].values))
         columns[-1].report(findings, unusable, "not a usable target", remedy)
-        return Measured((100 * parts[0].values / np.where(unusable, np.nan, target)).round(9), True)
+        attained = 100 * parts[0].values / np.where(unusable, np.nan, target)
+        columns[-1].report(findings, np.abs(attained) >= 1e15, "too small a target", remedy)
+        return Measured(attained.round(9), PERCENT)
     values = parts[0].values
     if indicator.raters:
         values = _average([part.values for part in parts], list(indicator.raters.values()))
         values = np.floor(values + 0.5) if indicator.levels else values
-    return Measured(values, any(part.percent for part in parts))
+    return Measured(values, unit, max(part.power for part in parts))
 
 
 def _average(ratings: list[Floats], shares: list[float]) -> Floats:
@@ -74,10 +80,11 @@ def _average(ratings: list[Floats], shares: list[float]) -> Floats:
 
 
 def _categories(column: Column, findings: Findings) -> Measured:
+    column.report_covered(findings)
     values = np.where(column.map(is_blank, bool), "", labels(column))
     if len(set(values) - {""}) > limits.LEVELS:
         findings.problems.append(
-            f"{column.file}, column {column.letter} {quoted(column.name)}: over {limits.LEVELS} "
+            f"{column.place}: over {limits.LEVELS} "
             "different values, which is the limit for an indicator with no order. Group them, or "
             "give numbers `bands`."
         )
@@ -112,20 +119,16 @@ def stated_cuts(
 ) -> list[float]:
     """The config's cuts in the values' units: for percentages, 0.8 and 80 may both mean 80 %."""
     cuts = indicator.cut_points
-    marked = any(cut.endswith("%") for cut in indicator.cuts or [])
+    written = list(map(read_quantity, indicator.cuts or []))
     known = measured.values[~np.isnan(measured.values)]
     if indicator.better == "lower" and len(known) and cuts[0] == 0 == known.min():
         findings.problems.append(
             f"config.yaml: a cut starts a band, so the best level of {quoted(name)} would be under "
             "0. To make 0 the best level, put the first cut above it."
         )
-    if not len(known) or marked == measured.percent:
-        return cuts
-    if marked:
-        findings.problems.append(
-            f"config.yaml: the cuts of {quoted(name)} are percentages, and its cells are not. "
-            "Write the cuts as the cells are written."
-        )
+    read = Numbers(known.astype(np.float64), measured.unit, measured.power)
+    check_written(f"the cuts of {quoted(name)}", written, read, findings)
+    if not len(known) or measured.unit != PERCENT or any(each.unit for each in written):
         return cuts
     scaled = [round(cut * 100, 10) for cut in cuts]
     as_points, as_fractions = (

@@ -1,17 +1,19 @@
 """Several tables as one, joined on id alone."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from appraisal.config import ROW_NUMBER, Source
+from appraisal.config import ROW_NUMBER, Columns, Source
 from appraisal.errors import Findings, InputError, counted, did_you_mean, quoted, some
-from appraisal.ingest.sheet import Column, Objects, Sheet, read_sheet
+from appraisal.ingest.tables.column import Column
+from appraisal.ingest.tables.grid import Objects
+from appraisal.ingest.tables.sheet import Sheet, read_sheet
 from appraisal.ingest.values import identifiers
-from appraisal.maths.table import Flags, Ints
-from appraisal.text import fold
+from appraisal.maths.table import Flags
+from appraisal.text import fold, lookalikes, name_key
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,12 @@ class Joined:
     columns: dict[str, Column]
     absent: dict[str, Flags]  # for each table's name, who is not in it
     headings: list[str]
+    read: list[str]  # a sentence on each table
 
     def require(self, name: str, findings: Findings) -> Column | None:
         if name not in self.columns:
             hint = did_you_mean(name, self.headings) or " Add it, or correct the config."
+            hint += lookalikes(name)
             files = " or ".join(self.absent)
             findings.problems.append(f"{files}: there is no column {quoted(name)}.{hint}")
         return self.columns.get(name)
@@ -34,7 +38,7 @@ class Joined:
 def join(
     sources: Sequence[Source],
     files: Mapping[str, bytes],
-    id_column: str,
+    roles: Columns,
     wanted: Collection[str],
     findings: Findings,
 ) -> Joined:
@@ -42,7 +46,7 @@ def join(
     sheets, keys, failures = [], [], list[str]()
     for source in sources:
         try:
-            sheet, ids = _keyed(source, files[source.path], id_column, wanted, findings)
+            sheet, ids = _keyed(source, files[source.path], roles, wanted, findings)
             sheets.append(sheet)
             keys.append(ids)
         except InputError as error:
@@ -50,9 +54,10 @@ def join(
     if failures:
         raise InputError(*failures)
     headings = [heading for sheet in sheets for heading in sheet.headings]
+    read = [sheet.summary for sheet in sheets]
     if len(sheets) == 1:
         nobody = {sheets[0].name: np.zeros(len(keys[0]), np.bool_)}
-        return Joined(keys[0], sheets[0].columns, nobody, headings)
+        return Joined(keys[0], sheets[0].columns, nobody, headings, read)
     everyone = pd.unique(np.concatenate(keys))
     columns: dict[str, Column] = {}
     absent = {}
@@ -63,39 +68,34 @@ def join(
         )
         absent[sheet.name] = places < 0
         for name, column in sheet.columns.items():
-            aligned = _aligned(column, places)
-            if name in columns and name != id_column:
+            aligned = column.aligned(places)
+            if name in columns and name != roles.id:
                 _compare(columns[name], aligned, findings)
             columns.setdefault(name, aligned)
     _report_unmatched(everyone, absent, findings)
-    return Joined(everyone, columns, absent, headings)
+    return Joined(everyone, columns, absent, headings, read)
 
 
 def _keyed(
-    source: Source, data: bytes, id_column: str, wanted: Collection[str], findings: Findings
+    source: Source, data: bytes, roles: Columns, wanted: Collection[str], findings: Findings
 ) -> tuple[Sheet, Objects]:
-    key = source.id or id_column
+    key = source.id or roles.id
+    names = [each for each in (roles.name, roles.surname, roles.email) if each]
     if key == ROW_NUMBER:
-        sheet = read_sheet(data, source, findings, wanted)
+        sheet = read_sheet(data, source, findings, wanted, names=names)
         return sheet, np.array([str(n + 1) for n in range(len(sheet.rows))], object)
-    sheet = read_sheet(data, source, findings, list(dict.fromkeys([key, *wanted])), [key])
+    sheet = read_sheet(data, source, findings, list(dict.fromkeys([key, *wanted])), [key], names)
     if key not in sheet.columns:
         hint = did_you_mean(key, sheet.headings) or " Correct `columns.id`, or the header."
         raise InputError(f"{sheet.name}: there is no id column {quoted(key)}.{hint}")
     return sheet, identifiers(sheet.columns[key], findings)
 
 
-def _aligned(column: Column, places: Ints) -> Column:
-    """The column in everyone's order, with a blank from row 0 for those who are not in it."""
-    taken = column.take(places)
-    cells, rows = np.where(places < 0, "", taken.cells), np.where(places < 0, 0, taken.rows)
-    return replace(taken, cells=cells, rows=rows)
-
-
 def _compare(first: Column, second: Column, findings: Findings) -> None:
     unequal = (first.cells != second.cells) & (first.rows > 0) & (second.rows > 0)
     first, second = first.take(unequal), second.take(unequal)
-    differs = (first.map(fold) != (folded := second.map(fold))) & (folded != "")
+    ours, theirs = ([each.map(name_key) for each in (c, c.unformatted())] for c in (first, second))
+    differs = (ours[0] != theirs[0]) & (ours[1] != theirs[1]) & (theirs[0] != "")
     fault = f"not what {first.file} has for the same id"
     second.report(findings, differs, fault, "Make them agree, or rename the column in one table.")
 

@@ -5,8 +5,9 @@ import pandas as pd
 
 from appraisal.config import Config, Source
 from appraisal.errors import Findings, InputError
-from appraisal.ingest.sheet import read_sheet
-from appraisal.ingest.values import identifiers, is_blank, positions
+from appraisal.ingest.tables.column import is_blank
+from appraisal.ingest.tables.sheet import read_sheet
+from appraisal.ingest.values import identifiers, positions
 from appraisal.roster import ASSESSED
 from appraisal.text import tidy
 
@@ -21,8 +22,11 @@ _HEADINGS = {
 
 def apply_overrides(
     people: pd.DataFrame, config: Config, source: Source, data: bytes, findings: Findings
-) -> None:
-    """Fill in the `override` columns of `people`. Their `rating` stays as the manager gave it."""
+) -> str:
+    """Fill in the `override` columns of `people`. Their `rating` stays as the manager gave it.
+
+    Says what was read.
+    """
     headings = _HEADINGS | {"id": [*_HEADINGS["id"], source.id or config.columns.id]}
     wanted = [name for names in headings.values() for name in names]
     sheet = read_sheet(data, source, findings, wanted, headings["id"], may_be_empty=True)
@@ -53,3 +57,4 @@ def apply_overrides(
     people.loc[rows, "override"] = np.nan_to_num(grades[known], nan=-1).astype(np.int64)
     for role in ("who", "when", "why"):
         people.loc[rows, f"override_{role}"] = columns[role].map(tidy)[known]
+    return sheet.summary

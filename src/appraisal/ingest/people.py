@@ -8,14 +8,17 @@ import pandas as pd
 from appraisal import limits
 from appraisal.config import Config, period_of
 from appraisal.errors import Findings, quoted, some
+from appraisal.ingest.comments import comments
 from appraisal.ingest.period import Period, exclusions
-from appraisal.ingest.sheet import Objects
-from appraisal.ingest.values import is_blank, labels, too_long
+from appraisal.ingest.tables.column import is_blank
+from appraisal.ingest.tables.grid import Objects
+from appraisal.ingest.values import labels, too_long
 from appraisal.languages import CHOICES, language_named
 from appraisal.roster import ASSESSED, GRADES, NO_GRADE, NOT_RATED, TEXTS
-from appraisal.text import paragraphs
 
-_SPREADSHEET_ERRORS = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"]
+_SPREADSHEET_ERRORS = {
+    "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
+}  # fmt: skip
 
 
 def read_people(config: Config, period: Period, findings: Findings) -> pd.DataFrame:
@@ -36,15 +39,16 @@ def read_people(config: Config, period: Period, findings: Findings) -> pd.DataFr
             column.report(findings, assessed & (chosen == ""), "not a language", f"Use {CHOICES}.")
             texts[role] = chosen
         elif role == "comment":
-            texts[role] = column.map(lambda t: "" if is_blank(t) else "\n".join(paragraphs(t)))
-            too_long(column, texts[role], limits.CELL_LENGTH, findings)
+            texts[role] = comments(column, assessed, findings)
         elif role != "exclude":
             texts[role] = (
                 column.tidied() if role in ("name", "surname", "email") else labels(column)
             )
             too_long(column, texts[role], limits.NAME_LENGTH, findings)
         if role in ("name", "surname", "department", "manager", "comment"):
-            broken = pd.Index(texts[role], dtype=object).isin(_SPREADSHEET_ERRORS)
+            broken = np.fromiter(
+                map(_SPREADSHEET_ERRORS.__contains__, texts[role].tolist()), np.bool_
+            )
             column.report(findings, assessed & broken, "a formula's error", "Mend the formula.")
     if "surname" in texts:
         texts["name"] = np.array(

@@ -10,10 +10,13 @@ import pandas as pd
 from appraisal.config import EVERYONE, Config, Source
 from appraisal.errors import Findings
 from appraisal.ingest.join import Joined, join
-from appraisal.ingest.sheet import Column, Objects
-from appraisal.ingest.values import is_blank, labels, numbers, positions
+from appraisal.ingest.tables.column import Column, is_blank
+from appraisal.ingest.tables.grid import Objects
+from appraisal.ingest.tables.numbers import numbers
+from appraisal.ingest.values import labels, positions
 from appraisal.maths.discretise import band
 from appraisal.maths.table import Ints
+from appraisal.quantities import PERCENT
 from appraisal.roster import NO_GRADE
 from appraisal.text import fold, tidy
 
@@ -36,7 +39,7 @@ def read_period(
     current: bool,
 ) -> Period:
     noted = len(findings.notices)
-    table = join(sources, files, config.columns.id, list(dict.fromkeys(wanted)), findings)
+    table = join(sources, files, config.columns, list(dict.fromkeys(wanted)), findings)
     if not current:
         del findings.notices[noted:]  # nobody's letter is withheld for a gap in history
     grades = np.full(len(table.ids), np.nan)
@@ -58,7 +61,7 @@ def _ratings(config: Config, column: Column, findings: Findings) -> Any:
     if config.rating_cuts is None:
         return positions(column, config.grades, findings, "grades")
     read = numbers(column, findings)
-    fractions = read.percent and max(config.rating_cuts) <= 3
+    fractions = read.unit == PERCENT and max(config.rating_cuts) <= 3
     values = (read.values / 100).round(12) if fractions else read.values
     cuts = sorted(config.rating_cuts)
     bands = band(values, cuts)

@@ -10,7 +10,7 @@ from appraisal.ingest.cohorts import family_names, read_cohort
 from appraisal.ingest.overrides import apply_overrides
 from appraisal.ingest.people import previous_grades, read_people
 from appraisal.ingest.period import read_period
-from appraisal.ingest.sheet import Column
+from appraisal.ingest.tables.column import Column
 from appraisal.ingest.values import labels
 from appraisal.roster import ASSESSED, Roster
 
@@ -20,6 +20,7 @@ class Ingested:
     roster: Roster
     protected: dict[str, list[str]]  # for the fairness check alone
     origins: dict[str, Column]  # where each rating and indicator was read
+    read: list[str]  # a sentence on each table
 
     def cells(self) -> dict[str, dict[str, Any]]:
         """The source cells, in the order of the roster, for tracing a grade back."""
@@ -29,6 +30,8 @@ class Ingested:
                 "column": column.letter,
                 "rows": column.rows.tolist(),
                 "cells": column.cells.tolist(),
+                "styles": column.styles.tolist() if column.styles.any() else [],
+                "formats": {str(s): column.formats[s].as_json() for s in column.used_styles},
             }
             for name, column in self.origins.items()
         }
@@ -58,11 +61,12 @@ def ingest(
     people = read_people(config, current[0], findings)
     if history and config.columns.id != ROW_NUMBER:
         people["previous"] = previous_grades(config, people, history[-1], approved, findings)
-    if config.overrides:
+    read = [line for period in (*current, *history) for line in period.table.read]
+    if source := config.overrides:
         with findings.collecting():
-            apply_overrides(
-                people, config, config.overrides, files[config.overrides.path], findings
-            )
+            read.append(apply_overrides(people, config, source, files[source.path], findings))
+    hidden = (each.place for each in table.columns.values() if each.hidden)
+    findings.notices += [f"{place} is hidden, and was read all the same." for place in hidden]
     assessed = (people["status"] == ASSESSED).to_numpy()
     families = people["family"].to_numpy(object)
     cohorts = {
@@ -80,4 +84,4 @@ def ingest(
     findings.stop_on_problems()
     origins = {name: table.columns[name] for name in learned if name in table.columns}
     roster = Roster(people, cohorts, list(dict.fromkeys(findings.notices)))
-    return Ingested(roster, protected, origins)
+    return Ingested(roster, protected, origins, read)

@@ -13,16 +13,16 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
 
+from appraisal import limits
 from appraisal.config import Config
+from appraisal.decoding import decode
 from appraisal.errors import InputError
 from appraisal.store import digest, fingerprint
-from appraisal.text import decode
 
 BUILT_IN = Path(__file__).parents[1] / "templates"
 TEMPLATE, STYLE = "letter.html", "letter.css"
-_BUILT_IN_NAMES = {f"default/{name}": BUILT_IN / name for name in (TEMPLATE, STYLE)}
+BUILT_IN_NAMES = {f"default/{name}": BUILT_IN / name for name in (TEMPLATE, STYLE)}
 _LOGO_TYPES = (".png", ".jpg", ".jpeg", ".svg")
-_MOST_BYTES = 200 << 20
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Design:
             raise InputError(
                 "config.yaml, `letter.templates`: give the templates a folder of their own."
             )
-        paths = _files_in(folder) | _BUILT_IN_NAMES
+        paths = _files_in(folder) | BUILT_IN_NAMES
         if logo := config.letter.logo:
             path = project / logo
             if not path.is_file() or path.suffix.lower() not in _LOGO_TYPES:
@@ -48,9 +48,9 @@ class Design:
                     f"config.yaml, `letter.logo`: {logo} is not a PNG, JPEG or SVG file."
                 )
             paths[f"default/logo{path.suffix.lower()}"] = path
-        if sum(path.stat().st_size for path in paths.values()) > _MOST_BYTES:
+        if sum(path.stat().st_size for path in paths.values()) > limits.DESIGN_BYTES:
             raise InputError(
-                f"The templates and logo are over the limit of {_MOST_BYTES >> 20} MB."
+                f"The templates and logo are over the limit of {limits.DESIGN_BYTES >> 20} MB."
             )
         return cls({name: path.read_bytes() for name, path in sorted(paths.items())})
 
@@ -75,7 +75,7 @@ class Design:
 
     @cached_property
     def _assets(self) -> list[str]:
-        return [name for name in self.files if name not in _BUILT_IN_NAMES]
+        return [name for name in self.files if name not in BUILT_IN_NAMES]
 
     @cached_property
     def _with_own_assets(self) -> dict[str, set[str]]:

@@ -7,15 +7,15 @@ import traceback
 from functools import cache
 from typing import Any
 
-from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError, nodes
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2 import TemplateNotFound, TemplateSyntaxError, nodes
 
 from appraisal.assessment import Assessment
 from appraisal.config import Config, Wording
 from appraisal.errors import InputError, did_you_mean
 from appraisal.languages import in_language
 from appraisal.letters.design import STYLE, TEMPLATE, Design
-from appraisal.letters.wording import Letter, Writer
+from appraisal.letters.sandbox import Sandbox
+from appraisal.letters.wording import Writer
 from appraisal.model import Model
 from appraisal.phrases import phrasebook
 
@@ -29,25 +29,10 @@ _OTHER_SCRIPTS = '"Noto Sans Arabic", "Noto Sans Thai", "Noto Sans Hebrew", sans
 _LINKED = re.compile(r"""(?<=\bsrc=["'])[^"']+|(?<=\bhref=["'])[^"']+|(?<=url\()[^)]+""")
 
 
-class _Sandbox(ImmutableSandboxedEnvironment):
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        """A letter's own fields are plain data, and need none of the sandbox's slow checks."""
-        if type(obj) is Letter and attribute in obj.__dict__:
-            return obj.__dict__[attribute]
-        return super().getattr(obj, attribute)
-
-
 class Markup:
     def __init__(self, config: Config, model: Model, design: Design) -> None:
         self.config, self.design = config, design
-        self.environment = _Sandbox(
-            loader=FunctionLoader(self._source),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
+        self.environment = Sandbox(self._source)
         self.writer = cache(
             lambda family, language: Writer(config, family, model[family], language)
         )
@@ -111,9 +96,8 @@ class Markup:
         letter = self.writer(person.family, person.language).word(person)
         correction = phrasebook(person.language).correction(version) if version > 1 else ""
         try:
-            template = self.environment.get_template(self.template)
-            return template.render(
-                self.shared(person.language), letter=letter, correction=correction
+            return self.environment.render(
+                self.template, self.shared(person.language), letter=letter, correction=correction
             )
         except InputError:
             raise
@@ -127,7 +111,7 @@ class Markup:
             f"{f.filename}, line {f.lineno}" for f in frames if f.filename.startswith(folder + "/")
         ]
         what = error.message if isinstance(error, TemplateSyntaxError) else error
-        what = re.sub(r"'[\w.]+Letter object'", "`letter`", str(what))
+        what = re.sub(r"'[\w.]+Letter object'", "`letter`", str(what) or "it needs too much memory")
         if isinstance(error, TemplateNotFound):
             what = f"there is no {error.name} in the templates folder"
         elif isinstance(error, RecursionError):

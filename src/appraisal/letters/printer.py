@@ -40,11 +40,17 @@ def print_plainly(printer: PlainPrinter, html: str, employee: str) -> bytes:
     try:
         return printer.pdf(html)
     except MissingGlyphs as error:
-        raise InputError(*(_no_glyph(each, employee) for each in error.args[0])) from None
+        holder = f"The letter for {quoted(employee)}"
+        raise InputError(*(no_glyph(each, holder) for each in error.args[0])) from None
 
 
-def _no_glyph(character: str, employee: str) -> str:
+def no_glyph(character: str, holder: str) -> str:
     name = unicodedata.name(character, "unnamed")
+    if unicodedata.category(character) == "Co":
+        return (
+            f"{holder} holds U+{ord(character):04X}, a private character that means something only "
+            "in the font that it was pasted from. Delete it, or type it again."
+        )
     if name.startswith("CJK"):
         font = "Noto Sans CJK (fonts-noto-cjk), or for rare characters HanaMin (fonts-hanazono)"
     elif unicodedata.category(character) in ("So", "Sk"):
@@ -52,6 +58,6 @@ def _no_glyph(character: str, employee: str) -> str:
     else:
         font = "the Noto font for its script (fonts-noto-core, fonts-noto-extra)"
     return (
-        f"The letter for {quoted(employee)} holds {character!r} (U+{ord(character):04X}, {name}), "
+        f"{holder} holds {character!r} (U+{ord(character):04X}, {name}), "
         f"which no installed font can draw. Install {font}, or change the text."
     )

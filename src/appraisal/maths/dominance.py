@@ -5,6 +5,7 @@ Levels are attributes × rows, higher is better, and MISSING meets no condition.
 
 import math
 from dataclasses import dataclass
+from functools import reduce
 from typing import Literal
 
 import numpy as np
@@ -75,19 +76,16 @@ def _cover(
     levels: Ints, pool: list[Range], wanted: Flags
 ) -> list[tuple[tuple[Range, ...], int, int]]:
     """Beam-search the conjunctions, then take those that account for most new rows in turn."""
-    meets, target = pack(np.array([each.holds(levels) for each in pool])), pack(wanted)
+    meets, target = np.array([pack(each.holds(levels)) for each in pool]), pack(wanted)
     base, unexplained = float(wanted.mean()), target
     rules = []
     for _ in range(_MOST_RULES):
         best, best_merit = None, 0.0
-        beam: list[tuple[int, ...]] = [()]
+        beam: Ints = np.zeros((1, 0), np.int64)
         for length in range(1, _MOST_CONDITIONS + 1):
-            options = sorted({tuple(sorted({*old, c})) for old in beam for c in range(len(pool))})
-            options = [option for option in options if len(option) == length]
-            if not options:
+            if not len(options := _extended(beam, len(pool))):
                 break
-            covers = np.bitwise_and.reduce(meets[np.array(options)], axis=1)
-            rows, support, new = count(covers), count(covers & target), count(covers & unexplained)
+            rows, support, new = _counts(meets, options, target, unexplained)
             surprise = _surprise(support, rows, base)
             # By Chernoff's bound, no conjunction this long is so surprising by chance (p < 0.05).
             needed = math.log(math.comb(len(pool), length) / 0.05)
@@ -95,13 +93,34 @@ def _cover(
             sound = (surprise > needed) & (support >= LEAST_CONFIDENCE * rows)
             net = np.where(sound & (new >= LEAST_SUPPORT), merit / length**0.25, 0)
             if net[i := int(net.round(9).argmax())] > best_merit:
-                best, best_merit = (options[i], covers[i], int(rows[i]), int(support[i])), net[i]
-            beam = [options[i] for i in np.argsort(-merit.round(9), kind="stable")[:_BEAM]]
+                best, best_merit = (options[i], int(rows[i]), int(support[i])), net[i]
+            beam = options[np.argsort(-merit.round(9), kind="stable")[:_BEAM]]
         if best is None:
             break
-        rules.append((_merge([pool[c] for c in best[0]]), best[2], best[3]))
-        unexplained = unexplained & ~best[1]
+        rules.append((_merge([pool[c] for c in best[0]]), best[1], best[2]))
+        unexplained = unexplained & ~np.bitwise_and.reduce(meets[best[0]])
     return rules
+
+
+def _extended(beam: Ints, pool: int) -> Ints:
+    """Each set of conditions that is one of the beam's and one more, in lexical order."""
+    grown = np.column_stack([beam.repeat(pool, axis=0), np.tile(np.arange(pool), len(beam))])
+    grown = np.sort(grown[(grown[:, :-1] != grown[:, -1:]).all(axis=1)], axis=1)
+    keys = grown @ pool ** np.arange(grown.shape[1])[::-1]
+    return grown[np.unique(keys, return_index=True)[1]]
+
+
+def _counts(meets: Bits, options: Ints, target: Bits, unexplained: Bits) -> Ints:
+    """For each option, the rows that meet it, and how many of those are in each of two sets."""
+    counts = np.empty((3, len(options)), np.int64)
+    for start in range(0, len(options), step := max(1, _BATCH_WORDS // len(target))):
+        covers = reduce(np.bitwise_and, meets[options[start : start + step].T])
+        counts[:, start : start + step] = (
+            count(covers),
+            count(covers & target),
+            count(covers & unexplained),
+        )
+    return counts
 
 
 def _surprise(support: Ints, rows: Ints, base: float) -> Floats:

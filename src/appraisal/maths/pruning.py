@@ -17,6 +17,7 @@ from appraisal.maths.tree import LEAF, Tree
 
 _Z = 0.2533  # the normal quantile for a confidence of 40 %; C4.5's 25 % cuts real structure away
 _NO_BRANCH = -1
+_BATCH_CELLS = 100_000
 
 
 def pruned_tree(table: Table, ranks: Sequence[int], least_leaf: int) -> Tree:
@@ -29,13 +30,20 @@ def _split(
 ) -> tuple[Ints, Ints]:
     merits = np.zeros((len(ranks), len(counts)))
     groups = np.full((*merits.shape, max(table.sizes, default=1)), _NO_BRANCH, np.int16)
-    for a, size in enumerate(table.sizes):
-        cells = (nodes * size + table.codes[a]) * table.classes + table.decisions
-        cube = np.bincount(cells, minlength=counts.size * size).reshape(len(counts), size, -1)
-        if ranks[a] > 1:
-            merits[a], groups[a, :, :size] = _threshold(cube, ranks[a], least)
-        elif not ranks[a]:
-            merits[a], groups[a, :, :size] = _multiway(cube, least)
+    # Attributes of one size are counted together, as if each had nodes of its own.
+    together = max(1, _BATCH_CELLS // max(table.rows, counts.size * groups.shape[2]))
+    for size, rank in set(zip(table.sizes, ranks, strict=True)) - {
+        (size, 1) for size in table.sizes
+    }:
+        alike = [a for a in table.attributes if (table.sizes[a], ranks[a]) == (size, rank)]
+        for some in (alike[i : i + together] for i in range(0, len(alike), together)):
+            own = nodes + len(counts) * np.arange(len(some))[:, None]
+            cells = (own * size + table.codes[some]) * table.classes + table.decisions
+            cube = np.bincount(cells.ravel(), minlength=len(some) * counts.size * size)
+            cube = cube.reshape(-1, size, table.classes)
+            merit, group = _threshold(cube, rank, least) if rank else _multiway(cube, least)
+            merits[some] = merit.reshape(len(some), -1)
+            groups[some, :, :size] = group.reshape(len(some), -1, size)
     chosen = first_best(merits)
     return chosen, groups[chosen, np.arange(len(counts))]
 

@@ -7,13 +7,18 @@ S[i, j] = sign(i − j). So the normal equations come from count tables, and no 
 Levels are attributes × rows, with MISSING for a missing value, whose sign is 0 in every pair.
 """
 
+from collections.abc import Iterator
+from itertools import islice
+
 import numpy as np
+from numpy.typing import NDArray
 
 from appraisal.maths.table import Floats, Ints
 
 PERMUTATIONS = 499
 RESAMPLES = 200
 _RESAMPLED_ROWS = 5_000
+_BATCH_CELLS = 4_000_000
 
 
 def normalise(weights: Floats) -> Floats:
@@ -28,7 +33,7 @@ def fuse(objective: Floats, subjective: Floats, objective_share: float) -> Float
 
 def pairwise(levels: Ints, grades: Ints) -> Floats:
     """The non-negative least-squares weights, normalised."""
-    return normalise(_fit(_Pairs(levels, grades).gram())[0])
+    return normalise(_weights(_Pairs(levels, grades).gram()))
 
 
 def pairwise_intervals(levels: Ints, grades: Ints) -> Floats:
@@ -38,9 +43,9 @@ def pairwise_intervals(levels: Ints, grades: Ints) -> Floats:
     """
     pairs, rows = _Pairs(levels, grades), len(grades)
     random, size = np.random.default_rng(0), min(rows, _RESAMPLED_ROWS)
-    draws = [_fit(pairs.gram(random.integers(rows, size=size)))[0] for _ in range(RESAMPLES)]
+    draws = [_weights(pairs.gram(random.integers(rows, size=size))) for _ in range(RESAMPLES)]
     bounds = np.quantile([normalise(draw) for draw in draws], [0.025, 0.975], axis=0)
-    estimate = normalise(_fit(pairs.gram())[0])
+    estimate = normalise(_weights(pairs.gram()))
     intervals: Floats = (estimate + (bounds - estimate) * np.sqrt(size / rows)).T
     return intervals
 
@@ -51,50 +56,78 @@ def permutation_test(levels: Ints, grades: Ints) -> float:
     rows = random.permutation(len(grades))[: 4 * _RESAMPLED_ROWS]
     pairs = _Pairs(levels[:, rows], grades[rows])
     gram = pairs.gram()
-    observed, as_good = _fit(gram)[1], 1
-    for _ in range(PERMUTATIONS):
-        gram[-1] = pairs.against_grades(random.permutation(len(rows)))
-        as_good += _fit(gram)[1] >= observed * (1 - 1e-9)
-    return as_good / (PERMUTATIONS + 1)
+    orders = (random.permutation(len(rows)) for _ in range(PERMUTATIONS))
+    targets = np.vstack([gram[-1, :-1], *pairs.against_grades(orders)])
+    observed, *shuffled = (explained for _, explained in _fits(gram, targets))
+    return (1 + sum(each >= observed * (1 - 1e-9) for each in shuffled)) / (PERMUTATIONS + 1)
 
 
 class _Pairs:
     """Σ over pairs of rows of sign × sign, for the attributes and, last, the grade."""
 
     def __init__(self, levels: Ints, grades: Ints) -> None:
-        columns = np.vstack([levels, grades])
-        sizes = columns.max(axis=1).clip(min=0) + 1
-        self.starts = np.r_[0, sizes.cumsum()[:-1]]
-        owner = np.repeat(np.arange(len(sizes)), sizes)
-        level = np.arange(len(owner)) - self.starts[owner]
-        # Single precision holds counts exactly up to 16 million.
-        self.marks = (columns[owner] == level[:, None]).T.astype(np.float32, order="C")
-        self.signs = np.sign(level[:, None] - level) * (owner[:, None] == owner).astype(np.float64)
+        columns = np.vstack([levels, grades.astype(np.int8)])
+        # Only the order of levels matters, so those that nobody has are left out.
+        held = [np.flatnonzero(np.bincount(each.clip(min=0))) for each in columns]
+        self.starts = np.r_[0, np.cumsum([len(each) for each in held])]
+        self.width = int(self.starts[-1])
+        self.places = np.empty(columns.shape[::-1], np.int16)  # rows × columns, or -1 if missing
+        for a, (column, known) in enumerate(zip(columns, held, strict=True)):
+            self.places[:, a] = np.where(
+                column < 0, -1, self.starts[a] + known.searchsorted(column)
+            )
+        self.blocks = [
+            (slice(start, start + len(each)), np.sign(each[:, None] - each).astype(np.float64))
+            for start, each in zip(self.starts.tolist(), held, strict=False)
+        ]
 
     def gram(self, rows: Ints | slice = slice(None)) -> Floats:
-        marks = self.marks[rows]
-        return np.add.reduceat(self._products(marks.T @ marks, self.signs), self.starts, axis=1)
+        places, counts = self.places[rows], np.zeros((self.width, self.width))
+        for start in range(0, len(places), step := max(_BATCH_CELLS // self.width, 1)):
+            marks = self._marks(places[start : start + step])
+            counts += marks.T @ marks
+        # S T Sᵀ is (S (S T)ᵀ)ᵀ, and it is symmetric.
+        return self._sums(self._sums(counts * self._signed(self._signed(counts).T)).T)
 
-    def against_grades(self, order: Ints) -> Floats:
-        """The last row of `gram`, with the grades put in another order."""
-        first = self.starts[-1]
-        counts = self.marks.T @ self.marks[order, first:]
-        sums: Floats = self._products(counts, self.signs[first:, first:]).sum(axis=1)
-        return sums
+    def against_grades(self, orders: Iterator[Ints]) -> Iterator[Floats]:
+        """The last row of `gram` without its end, for each order of the grades."""
+        marks, (own, signs) = self._marks(self.places), self.blocks[-1]
+        grades, size = marks[:, own].copy(), len(signs)
+        while batch := list(islice(orders, max(_BATCH_CELLS // grades.size, 1))):
+            counts = (marks.T @ np.hstack([grades[order] for order in batch])).astype(np.float64)
+            signed = self._signed(counts).reshape(-1, size) @ signs.T
+            products = (counts.reshape(-1, size) * signed).sum(axis=1).reshape(self.width, -1)
+            yield from self._sums(products)[:-1].T
 
-    def _products(self, counts: Floats, right: Floats) -> Floats:
-        return np.add.reduceat(counts * (self.signs @ counts @ right.T), self.starts, axis=0)
+    def _marks(self, places: Ints) -> NDArray[np.float32]:
+        """Rows × levels. Single precision holds counts exactly up to 16 million."""
+        marks = np.zeros((len(places), self.width + 1), np.float32)
+        marks[np.arange(len(places))[:, None], places] = 1
+        return marks[:, :-1]
+
+    def _signed(self, counts: Floats) -> Floats:
+        """S × counts. S has a block for each column, and nothing between them."""
+        signed = np.empty(counts.shape)
+        for block, signs in self.blocks:
+            np.matmul(signs, counts[block], out=signed[block])
+        return signed
+
+    def _sums(self, values: Floats) -> Floats:
+        return np.array([values[block].sum(axis=0) for block, _ in self.blocks])
 
 
-def _fit(gram: Floats) -> tuple[Floats, float]:
-    """The weights, and the sum of squares that they explain."""
+def _weights(gram: Floats) -> Floats:
+    return next(_fits(gram, gram[-1:, :-1]))[0]
+
+
+def _fits(gram: Floats, targets: Floats) -> Iterator[tuple[Floats, float]]:
+    """For each row of `targets`, the weights, and the sum of squares that they explain."""
     from scipy.optimize import nnls  # slow to import, and most jobs only fuse or apply weights
 
     scale = max(gram.diagonal().max(), 1)
-    inner, target = gram[:-1, :-1] / scale, gram[-1, :-1] / scale
-    if not len(target):
-        return target, 0.0
+    inner, targets = gram[:-1, :-1] / scale, targets / scale
     # A trace of ridge makes identical columns share their weight equally.
     root = np.linalg.cholesky(inner + 1e-9 * np.eye(len(inner)))
-    weights = nnls(root.T, np.linalg.solve(root, target))[0]
-    return np.where(weights > 1e-7, weights, 0), float(weights @ target * scale)
+    for target, solved in zip(targets, np.linalg.solve(root, targets.T).T, strict=True):
+        weights = nnls(root.T, solved)[0] if len(target) else target
+        yield np.where(weights > 1e-7, weights, 0), float(weights @ target * scale)

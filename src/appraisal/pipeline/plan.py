@@ -23,6 +23,7 @@ from appraisal.archive.earlier import (
 from appraisal.archive.frozen import check_scheme
 from appraisal.archive.release import Release, last_release
 from appraisal.config import Config
+from appraisal.config_checks import check_fitting_size
 from appraisal.config_file import load_config
 from appraisal.errors import Failure
 from appraisal.ingest.files import read_files
@@ -56,6 +57,8 @@ class Plan:
         earlier, approved = earlier_release(config, files), last_release(config.period)
         if approved and not refit:
             check_scheme(config, approved)
+        elif not approved:
+            check_fitting_size(config, config.families or [""])
         return cls(
             config.model_dump(mode="json", exclude_unset=True, exclude={"mail"}),
             files,
@@ -134,6 +137,8 @@ class Plan:
         from appraisal.ingest.quarter import ingest  # pandas is slow to import
 
         ingested = ingest(self.config, self.read_files(), self._earlier_grades())
+        if not self.frozen:
+            check_fitting_size(self.config, ingested.roster.cohorts)
         check_leftovers(self.config, self.files, ingested.roster)
         return ingested
 

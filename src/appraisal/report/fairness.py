@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.stats import fisher_exact
 
-from appraisal.ingest.values import read_number
 from appraisal.maths.discretise import band, equal_frequency
 from appraisal.maths.table import Flags
 from appraisal.model import SMALLEST_GROUP
+from appraisal.quantities import read_quantity
 
 FOUR_FIFTHS = 0.8
 _MOST_NUMBERS = 10  # a trait with more values than this, such as age, is banded
@@ -70,7 +70,7 @@ def _groups(values: list[str]) -> "pd.Series[str]":
     """Numbers in up to four bands, and dates by their year likewise."""
     texts = pd.Series(values, dtype=object)
     stated = set(values) - {""}
-    numbers = {each: read_number(each[:4] if each[4:5] == "-" else each).point for each in stated}
+    numbers = {each: read_quantity(each[:4] if each[4:5] == "-" else each).point for each in stated}
     known = texts.map(numbers).dropna()
     if known.nunique() <= _MOST_NUMBERS or len(known) < 0.9 * (texts != "").sum():
         return texts

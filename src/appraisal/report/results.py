@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from appraisal.config import Config
-from appraisal.ingest.sheet import Objects
+from appraisal.ingest.tables.grid import Objects
 
 # A spreadsheet that expects another separator starts a new cell after `;` or a tab.
 _FORMULA = re.compile(r"(^|[;\t])(?=[\s\"]*[=+\-@＝＋－＠])")

@@ -10,8 +10,11 @@ import numpy as np
 from appraisal import limits
 from appraisal.config import ROW_NUMBER, Source
 from appraisal.errors import Findings, InputError, some
-from appraisal.ingest.sheet import Column, Sheet
-from appraisal.ingest.values import is_blank, labels, numbers
+from appraisal.ingest.tables.column import Column, is_blank
+from appraisal.ingest.tables.numbers import numbers
+from appraisal.ingest.tables.questions import Question
+from appraisal.ingest.tables.sheet import Sheet
+from appraisal.ingest.values import labels
 from appraisal.maths.discretise import equal_frequency
 from appraisal.maths.table import Floats
 from appraisal.start import vocabulary
@@ -42,6 +45,7 @@ class Draft:
     protected: list[str] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)  # with the reason
     confirmed: bool = False
+    questions: list[Question] = field(default_factory=list)  # on the table, and still open
 
     @property
     def order_unknown(self) -> bool:
@@ -49,12 +53,13 @@ class Draft:
 
 
 def guess(sheet: Sheet, source: Source, organisation: str, rating: str | None = None) -> Draft:
+    rating = rating or guess_rating(sheet)
     headers = " ".join(sheet.columns)
     chinese = "zh-Hant" if re.search(vocabulary.TRADITIONAL, headers) else "zh"
     language = chinese if re.search("[一-鿿]", headers) else "en"
     draft = Draft(source, organisation, _period(source), language, {"id": ROW_NUMBER})
-    free = dict(sheet.columns)
-    rating = rating or guess_rating(sheet)
+    free = {name: each for name, each in sheet.columns.items() if not each.hidden or name == rating}
+    draft.left_out = {name: "hidden in the sheet" for name in sheet.columns if name not in free}
     if rating is None:
         raise InputError(
             f"{sheet.name}: no column looks like a rating, among {some(sheet.headings, 20)}. Name "
@@ -84,13 +89,14 @@ def _find_split_name(draft: Draft, free: dict[str, Column]) -> None:
 
 def guess_rating(sheet: Sheet) -> str | None:
     """By its header; else the last column, if it has few values and is nothing else known."""
+    shown = {name: each for name, each in sheet.columns.items() if not each.hidden}
     for pattern in vocabulary.RATINGS:
-        if found := [name for name in sheet.columns if re.search(pattern, words(name))]:
+        if found := [name for name in shown if re.search(pattern, words(name))]:
             return found[-1]
     known = "|".join(
         [vocabulary.PROTECTED, *vocabulary.ROLES.values(), *vocabulary.LEFT_OUT.values()]
     )
-    for name, column in reversed(sheet.columns.items()):
+    for name, column in reversed(shown.items()):
         if not re.search(known, words(name)) and 2 <= len(_values(column)) <= _MOST_LEVELS:
             return name
     return None
@@ -99,13 +105,13 @@ def guess_rating(sheet: Sheet) -> str | None:
 def _grades(column: Column) -> tuple[list[str], list[float] | None]:
     values, read = _values(column), _numbers(column)
     if read is not None and len(distinct := np.unique(read).tolist()) > 1:
-        if len(distinct) <= _MOST_LEVELS and "%" not in "".join([*column.units.values(), *values]):
+        if len(distinct) <= _MOST_LEVELS and "%" not in "".join(values):
             return [f"{number:g}" for number in distinct], None
         cuts = equal_frequency(read, 3)
         return list("CBA"[-len(cuts) - 1 :]), cuts
     if not 2 <= len(values) <= limits.LEVELS:
         raise InputError(
-            f"{column.file}, column {column.letter} {column.name!r} is taken for the rating, "
+            f"{column.place} is taken for the rating, "
             f"but has {len(values):,} different values. "
             f"It needs from 2 to {limits.LEVELS}, or numbers. Rate more people first."
         )

@@ -1,12 +1,15 @@
 """Asks, in a terminal, what must never be guessed silently."""
 
+import math
 import re
 from collections.abc import Callable
 from typing import TypeVar
 
 from appraisal.config import PERIOD, Source
 from appraisal.errors import InputError
-from appraisal.ingest.sheet import Sheet
+from appraisal.ingest.tables.questions import Question
+from appraisal.ingest.tables.sheet import Sheet
+from appraisal.quantities import read_quantity
 from appraisal.start.guessing import Candidate, Draft, guess, guess_rating
 from appraisal.text import fold, tidy
 
@@ -14,7 +17,7 @@ T = TypeVar("T")
 
 
 def interview(sheet: Sheet, source: Source, organisation: str) -> Draft:
-    print(f"{len(sheet.rows):,} rows. Press Enter to accept the guess in brackets.")
+    print(f"{sheet.summary} Press Enter to accept the guess in brackets.")
     names = {fold(name): name for name in sheet.columns}
     question = "Which column holds the rating?"
     rating = _ask(question, guess_rating(sheet) or "", lambda text: names.get(fold(text)))
@@ -43,6 +46,20 @@ def interview(sheet: Sheet, source: Source, organisation: str) -> Draft:
     )
     draft.confirmed = True
     return draft
+
+
+def answer(question: Question) -> str:
+    """Nothing is offered, since a wrong guess here would put wrong words in letters."""
+    options = dict(enumerate(question.answers, 1))
+    print(f"{question.situation}.")
+    for number, value in options.items():
+        print(f"  {number}. {value}: {question.answers[value]}")
+    print("  0. Stop, so that I can mend the file")
+    known = {str(n): v for n, v in options.items()} | {fold(v): v for v in question.answers}
+    chosen = _ask("Which is it?", "", lambda text: "\0" if text == "0" else known.get(fold(text)))
+    if chosen == "\0":
+        raise InputError("Nothing was written. Mend the file, and run the command again.")
+    return chosen
 
 
 def _confirm(name: str, candidate: Candidate) -> bool:
@@ -80,16 +97,18 @@ def _choice(text: str, options: tuple[str, str] = ("higher", "lower")) -> str | 
 
 
 def _cuts(text: str, count: int) -> list[float] | None:
-    cuts = sorted({float(number) for number in re.findall(r"-?\d*\.?\d+", text)})
-    return cuts if len(cuts) == count else None
+    cuts = sorted({read_quantity(each).point for each in text.replace(",", " ").split()})
+    return cuts if len(cuts) == count and all(map(math.isfinite, cuts)) else None
 
 
 def _ask(question: str, offered: str, read: Callable[[str], T | None]) -> T:
     while True:
         try:
-            answer = read(input(f"{question} [{offered}]: ").strip() or offered)
+            given = read(
+                input(f"{question} [{offered}]: " if offered else f"{question} ").strip() or offered
+            )
         except EOFError:
             raise InputError("\nNo answer was given, so nothing was written.") from None
-        if answer:
-            return answer
-        print("  That does not fit. Please answer in the form of the guess.")
+        if given:
+            return given
+        print("  That does not fit." + " Please answer in the form of the guess." * bool(offered))

@@ -26,13 +26,16 @@ def _lines(draft: Draft) -> Iterator[str]:
         yield from (f"  {key}: {_text(question)}" for key, question in _QUESTIONS.items())
         if draft.order_unknown:
             yield "  order: The order of `grades` is unknown, so they are listed alphabetically."
+        yield from (
+            f"  {each.key}: {_text(f'{each.situation}. See `{each.key}` under `input`.')}"
+            for each in draft.questions
+        )
         if "comment" in draft.columns:
             yield "  comment: May each employee read their `columns.comment`?"
     yield f"\norganisation: {_text(draft.organisation)}"
     yield f"period: {_text(draft.period)}"
     yield f"language: {draft.language}  # en, zh or zh-Hant"
-    path, sheet = _text(draft.source.path), draft.source.sheet
-    yield f"input: {{path: {path}, sheet: {_text(sheet)}}}" if sheet else f"input: {path}"
+    yield from _input(draft)
     yield "\ncolumns:"
     for role, name in draft.columns.items():
         note = "  # no id column was found, so keep the rows in this order" * (name == ROW_NUMBER)
@@ -55,6 +58,19 @@ def _lines(draft: Draft) -> Iterator[str]:
     yield f"\nprotected: {_list(draft.protected)}  # read for the fairness check alone"
     yield "\n# letter: {signatory: Name, contact: hr@example.org, logo: logo.png}"
     yield "# mail: {host: smtp.example.org, port: 587, sender: hr@example.org}"
+
+
+def _input(draft: Draft) -> Iterator[str]:
+    settings = draft.source.model_dump(exclude_defaults=True)
+    if len(settings) == 1 and not draft.questions:
+        yield f"input: {_text(draft.source.path)}"
+        return
+    yield "input:"
+    yield from (f"  {key}: {_text(value)}" for key, value in settings.items())
+    for question in draft.questions:
+        yield "  # If the file is right as it is, remove the # before the line that is true."
+        for value, meaning in question.answers.items():
+            yield f"  # {question.key}: {_text(value)}  # {meaning}"
 
 
 def _list(values: Iterable[str]) -> str:

@@ -1,0 +1,90 @@
+"""A manager's comment as paragraphs, whether it was typed, pasted from Word, or saved as HTML."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+
+from appraisal import limits
+from appraisal.errors import Findings
+from appraisal.ingest.tables.column import Column, is_blank
+from appraisal.ingest.tables.grid import Objects
+from appraisal.maths.table import Flags
+from appraisal.text import paragraphs
+
+_RICH = re.compile(r"(?i)\s*<(p|div|ul|ol)(\s[^<>]*)?>")
+_BLOCKS = {"p", "div", "br", "ul", "ol", "li", "tr", "blockquote", *(f"h{n}" for n in range(1, 7))}
+_UNSHOWN = {"script", "style", "head", "s", "del", "strike"}  # struck words would seem to stand
+# Word draws these with the Symbol and Wingdings fonts, and pastes them as private characters.
+_SYMBOLS = str.maketrans(
+    {"\uf04a": "☺", "\uf04c": "☹", "\uf0e0": "→", "\uf0e8": "→", "\uf0df": "←", "\uf020": " "}
+    | dict.fromkeys("\uf0b7\uf0a7", "•")
+)
+_BULLET = re.compile("(?m)^(?:[ \t]*[\uf021-\uf0ff]|[ \t]*[o·§](?=\t))[ \t]*")
+
+
+def comments(column: Column, assessed: Flags, findings: Findings) -> Objects:
+    """Each paragraph is one line."""
+    texts = column.map(_comment)
+    for fault, size, limit in (
+        ("characters", len, limits.COMMENT_LENGTH),
+        ("paragraphs", lambda text: text.count("\n") + 1, limits.COMMENT_LINES),
+    ):
+        over = assessed & (np.fromiter(map(size, texts), np.int64, len(texts)) > limit)
+        column.report(findings, over, f"a comment of over {limit:,} {fault}", "Shorten it.")
+    return texts
+
+
+def _comment(text: str) -> str:
+    if is_blank(text):
+        return ""
+    if _RICH.match(text):
+        from lxml import etree  # seldom needed
+
+        parser = etree.HTMLParser(target=_RichText())  # type: ignore[arg-type]
+        parser.feed(text)
+        text = str(parser.close())
+    if not text.isascii() or "\t" in text:
+        text = _BULLET.sub("• ", text).translate(_SYMBOLS)
+    return "\n".join(paragraphs(text))
+
+
+class _RichText:
+    """Keeps the words, the paragraphs and the lists."""
+
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self.open: list[str] = []
+        self.numbers: list[int | None] = []  # for each open list, its next item's, if it has any
+        self.marker = ""  # of an item that has no text yet
+
+    def start(self, tag: str, given: Mapping[str, str]) -> None:
+        self.open.append(tag)
+        self.parts.append("\n" if tag in _BLOCKS else " " * (tag in ("td", "th")))
+        if tag in ("ul", "ol"):
+            first = given.get("start", "")
+            self.numbers.append(
+                None if tag == "ul" else int(first) if re.fullmatch("[0-9]{1,6}", first) else 1
+            )
+        elif tag == "li":
+            number = self.numbers[-1] if self.numbers else None
+            self.marker = "• " if number is None else f"{number}. "
+            if number is not None:
+                self.numbers[-1] = number + 1
+
+    def end(self, tag: str) -> None:
+        self.open.pop()
+        self.parts.append("\n" * (tag in _BLOCKS))
+        if tag in ("ul", "ol"):
+            self.numbers.pop()
+        elif tag == "li":
+            self.marker = ""
+
+    def data(self, text: str) -> None:
+        if _UNSHOWN.isdisjoint(self.open):
+            if text.strip():
+                text, self.marker = self.marker + text, ""
+            self.parts.append(text.replace("\r", "").replace("\n", " "))
+
+    def close(self) -> str:
+        return "".join(self.parts)

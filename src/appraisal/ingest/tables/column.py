@@ -1,0 +1,124 @@
+"""One column of a table: what its cells store, what they show, and where they are."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from appraisal.errors import Findings, quoted, some
+from appraisal.ingest.tables.formats import GENERAL, Format
+from appraisal.ingest.tables.grid import COVERED_STYLE, TEXT_STYLE, Objects
+from appraisal.ingest.tables.marks import Marks
+from appraisal.maths.table import Flags, Floats, Ints
+from appraisal.text import fold, tidy
+
+_BLANKS = {
+    "", "n/a", "na", "n.a.", "#n/a", "nan", "null", "-", "--", "–", "—", "——", "/",
+    "不适用", "不適用",
+}  # fmt: skip
+
+
+def is_blank(text: str) -> bool:
+    return (len(text) < 30 and fold(text) in _BLANKS) or text.isspace()
+
+
+@dataclass(frozen=True)
+class Column:
+    """`cells`, `styles`, `numbers` and `formats` are as in `Grid`."""
+
+    file: str  # with the sheet, for messages
+    letter: str
+    name: str
+    rows: Ints  # as the spreadsheet numbers them
+    cells: Objects
+    styles: Ints
+    numbers: Floats
+    formats: Sequence[Format]
+    marks: Marks
+    hidden: bool
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, column {self.letter} {quoted(self.name)}"
+
+    def take(self, positions: Ints | Flags) -> Column:
+        arrays = ("rows", "cells", "styles", "numbers")
+        return replace(self, **{name: getattr(self, name)[positions] for name in arrays})
+
+    def aligned(self, places: Ints) -> Column:
+        """The cells at these positions, with a blank from row 0 for each -1."""
+        taken, absent = self.take(places), places < 0
+        taken.rows[absent], taken.cells[absent] = 0, ""
+        taken.styles[absent], taken.numbers[absent] = TEXT_STYLE, np.nan
+        return taken
+
+    def unformatted(self) -> Column:
+        """Its numbers as they would be shown with no format."""
+        plain = [replace(each, code=GENERAL) for each in self.formats]
+        return replace(self, formats=plain)
+
+    def where(self, test: Callable[[Format], bool]) -> Flags:
+        """Which cells have a format that passes the test."""
+        passing = [style for style in self.used_styles if test(self.formats[style])]
+        return np.isin(self.styles, passing) if passing else np.zeros(len(self.rows), np.bool_)
+
+    @cached_property
+    def used_styles(self) -> list[int]:
+        used: list[int] = np.flatnonzero(np.bincount(self.styles)).tolist()
+        return used
+
+    @cached_property
+    def shown(self) -> Objects:
+        if not self.styles.any():
+            return self.cells
+        shown, styled = self.cells.copy(), self.styles != TEXT_STYLE
+        show = cache(lambda cell, style: self.formats[style].show(cell))
+        shown[styled] = list(map(show, self.cells[styled].tolist(), self.styles[styled].tolist()))
+        return shown
+
+    @cached_property
+    def distinct(self) -> tuple[Ints, list[str]]:
+        """The different texts, and each cell's place among them. Most work is done once a text."""
+        codes, texts = pd.factorize(self.shown, size_hint=64)
+        return codes, texts.tolist()
+
+    def map(self, read: Callable[[str], Any], kind: type = object) -> NDArray[Any]:
+        codes, texts = self.distinct
+        values: NDArray[Any] = np.array(list(map(read, texts)), kind)[codes]
+        return values
+
+    def tidied(self) -> Objects:
+        """`map(tidy)`. Names and ids hardly repeat, and one look mostly shows them tidy."""
+        whole = "|".join(self.shown.tolist())
+        if tidy(whole) == whole and " |" not in whole and "| " not in whole:
+            return self.shown.copy()
+        return self.map(tidy)
+
+    def report(self, findings: Findings, wrong: Flags, fault: str, remedy: str) -> None:
+        """Record one problem for all the wrong cells, grouped by value."""
+        if wrong.any():
+            findings.problems.append(f"{self.place}: {fault}: {self.listed(wrong)}. {remedy}")
+
+    def listed(self, chosen: Flags) -> str:
+        part, rows = self.take(chosen), dict[str, list[int]]()
+        for text, row in zip(part.map(tidy), part.rows.tolist(), strict=True):
+            rows.setdefault(text, []).append(row)
+        cases = [
+            f"{quoted(t) if t else 'blank'} ({rows_named(found)})" for t, found in rows.items()
+        ]
+        return some(cases, 10)
+
+    def report_covered(self, findings: Findings) -> None:
+        """One value across several columns may be meant for each, or for the first alone."""
+        remedy = "Unmerge the cells, and give each its own value."
+        self.report(findings, self.styles == COVERED_STYLE, "merged with the cell before", remedy)
+
+
+def rows_named(rows: Sequence[int]) -> str:
+    return f"row {rows[0]}" if len(rows) == 1 else f"rows {some(rows, 5)}"

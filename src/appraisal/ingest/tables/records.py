@@ -1,0 +1,287 @@
+"""Which rows of a table are its records, and which are totals, notes or headings.
+
+A label alone does not tell: `SUM` may be an id, and `Average` a level. So a row is judged by what
+else it holds too, and where that leaves a doubt the user is asked.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from appraisal.config import Source
+from appraisal.ingest.tables.column import is_blank
+from appraisal.ingest.tables.grid import Grid
+from appraisal.ingest.tables.header import Header
+from appraisal.maths.table import Flags, Floats
+from appraisal.quantities import is_quantity, read_quantity
+from appraisal.text import fold
+
+RECORD, BLANK, SUMMARY, NOTE, DOUBTFUL = "", "blank", "totals", "a footnote", "doubtful"
+
+_END = r"( ?[(（].{0,30}[)）])? ?[:：]?"
+_OF = r"(marks?|scores?|points?|ratings?|values?|possible)"
+_SURELY = re.compile(
+    r"(?i)(?:(\S.{0,80} )?(sub-? ?)?totals?|(sub-? ?)?totals? \S.{0,80}|(gesamt|zwischen)?summe"
+    r"|gesamt(ergebnis)?|(?!(above|below|high|low) )\S.{0,80} (average|avg\.?)"
+    rf"|(team|group|overall|company|department) (mean|median)|(average|avg\.?|mean) ({_OF}|of .*)"
+    rf"|(max\.?|min\.?|maximum|minimum|full|pass|target) {_OF}|out of|weight(s|age|ings?)?"
+    r"|durchschnitt|mittelwert|moyenne|promedio"
+    r"|.{0,40}([合总總小共累] ?[计計]|汇总|匯總|平均[值分数數]?)"
+    rf"|[满滿]分值?|[权權]重|分值|最[高低][分值]|最[大小]值|目[标標]值?|中位[数數]){_END}"
+)
+_PERHAPS = re.compile(
+    r"(?i)(?:sum|average|avg\.?|mean|median|max|min|maximum|minimum|count|targets?|overall"
+    rf"|benchmark|all( staff| employees)?|[Ø∑Σ⌀]){_END}"
+)
+_HINT = re.compile(
+    r"total|sum|gesamt|av[eg]|mean|median|max|min|full|pass|target|out of|weight|durchschnitt"
+    r"|mittelwert|moyenne|promedio|count|overall|benchmark|all| by|sign|[øσ∑⌀]"
+    r"|[计計总總均满滿权權值最目中制製填审審复複覆批签簽核负負日备備]"
+)
+_SIGN_OFF = re.compile(
+    r"(?i)((prepared|checked|reviewed|approved|authori[sz]ed|signed|compiled) by|signature)\b.*"
+    r"|([制製填] ?[表报報]|[审審复複覆] ?核|[审審] ?批|批 ?准"
+    r"|[签簽] ?[字名]|核准|[负負][责責]|日期|[备備][注註])"
+    r"(人|日期|[时時][间間])? ?([:： ].*)?"
+)
+_SENTENCE = re.compile(r"[:：*。，、；]|\S \S+ \S+ \S|[一-鿿]{8}")
+_EDGE = 5  # totals and full marks stand in the first or last rows
+_SAMPLE = 200
+
+
+@dataclass(frozen=True)
+class Layout:
+    used: list[int]  # the columns that will be read
+    key: int | None  # the one that identifies a record
+    names: list[int]  # any that name it
+
+
+class Records:
+    def __init__(self, grid: Grid, header: Header, layout: Layout, source: Source) -> None:
+        self.grid, self.header, self.layout = grid, header, layout
+        self.rows = range(header.last_row + 1, len(grid.cells))
+        first = next((j for j, name in enumerate(header.names) if name), 0)
+        self.lead = next(j for j in (layout.key, *layout.names, first) if j is not None)
+        self.told = dict.fromkeys(map(fold, source.keep_rows), RECORD)
+        self.told |= dict.fromkeys(map(fold, source.skip_rows), SUMMARY)
+
+    def verdicts(self) -> dict[int, str]:
+        """What each row is, for all that are not plainly records."""
+        found = {i: self._verdict(i) for i in self._candidates()}
+        for i in reversed(self.rows):
+            if found.get(i, RECORD) == RECORD:
+                if not self._is_note(i):
+                    break
+                found[i] = NOTE
+        rest = [i for i in self.rows if found.get(i, RECORD) == RECORD]
+        for i in {*rest[:1], *rest[-1:]}:
+            if self._is_unlabelled_summary(i):
+                found[i] = DOUBTFUL
+        return {i: verdict for i, verdict in found.items() if verdict != RECORD}
+
+    def label(self, i: int) -> str:
+        texts = self.grid.shown(i)
+        return texts[self.lead] or next(filter(None, texts), "")
+
+    def _candidates(self) -> list[int]:
+        """A quick look, so that the rest is done for few rows."""
+        if not self.rows:
+            return []
+        heading, start = self.header.short_names[self.lead], self.rows.start
+        leads = self.grid.cells[start:, self.lead].tolist()
+        found = [
+            i
+            for i, cell in enumerate(leads, start)
+            if self.told
+            or cell == heading
+            or (not cell[-1:].isdigit() and (len(cell.strip()) < 2 or _HINT.search(cell.lower())))
+        ]
+        return sorted({*found, *self.rows[:_EDGE], *self.rows[-2 * _EDGE :]})
+
+    def _verdict(self, i: int) -> str:
+        if not self.grid.cells[i].any():
+            return BLANK
+        key, used, names = self.layout.key, self.layout.used, self.layout.names
+        texts = self.grid.shown(i)
+        first = self.lead if texts[self.lead] else next((j for j, t in enumerate(texts) if t), 0)
+        if not any(texts if key is None else [texts[j] for j in used]):
+            return BLANK
+        if (told := self.told.get(fold(texts[first]))) is not None:
+            return told
+        if fold(texts[self.lead]) == fold(self.header.short_names[self.lead]) and all(
+            fold(text) in ("", fold(name))
+            for text, name in zip(texts, self.header.short_names, strict=True)
+        ):
+            return BLANK
+        if _SIGN_OFF.fullmatch(texts[first]) and not self._has_figures(i):
+            return NOTE
+        for j in (first, *names):
+            if (sure := bool(_SURELY.fullmatch(texts[j]))) or _PERHAPS.fullmatch(texts[j]):
+                return self._labelled(i, j, texts, sure)
+        return RECORD
+
+    def _labelled(self, i: int, j: int, texts: list[str], sure: bool) -> str:
+        """For a row whose cell in column `j` is what a total might be called."""
+        key, names, label = self.layout.key, self.layout.names, texts[j]
+        has_key = key is not None and key != j and not is_blank(texts[key])
+        if has_key:
+            return DOUBTFUL if sure and not self._in_words(texts, j) else RECORD
+        if any(texts[k] != label and _is_name(texts[k]) for k in names):
+            return RECORD
+        is_category = key is None and j not in names
+        if is_category and (fold(label) in self._levels(j)):
+            return SUMMARY if sure and self._adds_up(i, loosely=False) else RECORD
+        at_edge = min(i - self.rows.start, self._end - i) < _EDGE
+        in_words, one_word = self._in_words(texts, j), re.fullmatch("[A-Za-z]+", label)
+        if in_words and one_word:
+            return DOUBTFUL if sure and not is_category else RECORD
+        if sure or (key is not None and key != j):
+            return SUMMARY
+        if at_edge and self._adds_up(i, loosely=not is_category):
+            return SUMMARY
+        if any(not texts[k] for k in self._always_filled):
+            return SUMMARY if at_edge and j not in names else RECORD
+        return DOUBTFUL if self._numbered else RECORD
+
+    @cached_property
+    def _end(self) -> int:
+        return next((i for i in reversed(self.rows) if self.grid.cells[i].any()), 0)
+
+    @cached_property
+    def _sample(self) -> list[list[str]]:
+        """Some rows that are surely records."""
+        rows = map(self.grid.shown, self.rows[:_SAMPLE])
+        return [row for row in rows if sum(map(bool, row)) > 1 and not _is_label(row[self.lead])]
+
+    @cached_property
+    def _always_filled(self) -> list[int]:
+        rows = self._sample
+        return [
+            j for j in self.layout.used if 10 * sum(bool(r[j]) for r in rows) >= 8 * len(rows) > 0
+        ]
+
+    @cached_property
+    def _worded(self) -> list[int]:
+        """The columns in which a record has a word, where a total has nothing to say."""
+        return [
+            j
+            for j in self._always_filled
+            if 2 * sum(is_quantity(row[j]) for row in self._sample[:20]) < len(self._sample[:20])
+        ]
+
+    def _in_words(self, texts: list[str], but: int) -> bool:
+        others = [texts[j] for j in self._worded if j not in (but, self.layout.key)]
+        return bool(others) and not any(map(is_blank, others))
+
+    @cached_property
+    def _numbered(self) -> bool:
+        """Whether the ids have digits in them, so that a word stands out."""
+        ids = [row[self.lead] for row in self._sample]
+        digits = sum(any(map(str.isdigit, each)) for each in ids)
+        return self.layout.key is not None and 10 * digits >= 8 * len(ids) > 0
+
+    def _levels(self, j: int) -> set[str]:
+        """The labels that recur in a column, in rows that lack nothing."""
+        if j not in self._found_levels:
+            cells = self.grid.cells[self.rows.start :]
+            whole = cells[cells[:, self._always_filled].astype(np.bool_).all(axis=1), j]
+            texts, counts = np.unique(whole.astype("U100"), return_counts=True)
+            self._found_levels[j] = set(map(fold, texts[counts > 1].tolist()))
+        return self._found_levels[j]
+
+    @cached_property
+    def _found_levels(self) -> dict[int, set[str]]:
+        return {}
+
+    def _has_figures(self, i: int) -> bool:
+        texts = self.grid.shown(i)
+        return any(is_quantity(texts[j]) for j in self.layout.used)
+
+    def _is_note(self, i: int) -> bool:
+        """For a row at the foot of the table."""
+        texts, label = [text for text in self.grid.shown(i) if text], self.label(i)
+        if len(self.header.names) < 2 or fold(label) in self.told:
+            return False
+        if re.search("[:：]", label) and not any(":" in row[self.lead] for row in self._sample[:1]):
+            return not self._has_figures(i)
+        no_id = (
+            self._numbered
+            and label == self.grid.shown(i)[self.lead]
+            and not re.search(r"\d", label)
+        )
+        return len(texts) == 1 and (no_id or bool(_SENTENCE.search(label)))
+
+    def _is_unlabelled_summary(self, i: int) -> bool:
+        texts = self.grid.shown(i)
+        label, key, names = texts[self.lead], self.layout.key, self.layout.names
+        if fold(label) in self.told or not _is_name(label) or self._in_words(texts, self.lead):
+            return False
+        stands_out = self._numbered and not any(texts[j] for j in names)
+        lacks = key is None and any(not texts[j] for j in self._worded)
+        uneven = (
+            key is None
+            and len(self._figures) > 1
+            and any(c[i - self.rows.start] % 1 for c in self._figures)
+        )
+        return bool(stands_out or lacks or uneven) and self._adds_up(i, loosely=False)
+
+    @cached_property
+    def _figures(self) -> list[Floats]:
+        """A few of the columns of numbers."""
+        grid, start = self.grid, self.rows.start
+        columns = [j for j in self._always_filled if j not in (*self._worded, self.lead)][:4]
+        figures = []
+        for j in columns:
+            values, cells = grid.numbers[start:, j].copy(), grid.cells[start:, j]
+            written = np.isnan(values) & cells.astype(np.bool_)
+            read = {text: np.fmin(*read_quantity(text)[:2]) for text in set(cells[written])}
+            values[written] = [read[text] for text in cells[written]]
+            figures.append(values)
+        return figures
+
+    @cached_property
+    def _plain(self) -> Flags:
+        leads = self.grid.cells[self.rows.start :, self.lead].tolist()
+        return np.array([bool(each) and not _is_label(each) for each in leads], np.bool_)
+
+    def _adds_up(self, i: int, loosely: bool) -> bool:
+        """Whether each of its numbers is the sum or mean of all others, or of those just above.
+
+        `loosely`, the median and the extremes count too.
+        """
+        at, plain = i - self.rows.start, self._plain
+        start = next((n + 1 for n in reversed(range(at)) if not plain[n]), 0)
+        groups: list[Flags | slice] = [slice(start, at)]
+        if min(at, self._end - i) < _EDGE:
+            groups.append(plain & (np.arange(len(plain)) != at))
+        columns = [each for each in self._figures if not np.isnan(each[at])]
+        return bool(columns) and all(
+            any(chain.from_iterable(_fits(each[at], each[group], loosely) for group in groups))
+            for each in columns
+        )
+
+
+def _fits(value: float, others: Floats, loosely: bool) -> Iterator[bool]:
+    if len(others := others[~np.isnan(others)]) > 1:
+        places = len(f"{value:.9f}".rstrip("0").partition(".")[2])
+        rounding = 0.5001 / 10**places if places or loosely else 1e-9
+        yield from (abs(value - each) <= rounding for each in (others.sum(), others.mean()))
+        yield loosely and (value == np.median(others) or not others.min() < value < others.max())
+
+
+def _is_label(text: str) -> bool:
+    return bool(
+        _HINT.search(text.lower()) and (_SURELY.fullmatch(text) or _PERHAPS.fullmatch(text))
+    )
+
+
+def _is_name(text: str) -> bool:
+    return "@" in text or (
+        any(map(str.isalpha, text)) and not re.search(r"\d", text) and not is_blank(text)
+    )

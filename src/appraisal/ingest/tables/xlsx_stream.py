@@ -1,0 +1,232 @@
+"""Streams an xlsx worksheet, or its shared strings, through expat (ECMA-376 part 1, 18.3, 18.4).
+
+A large sheet has millions of cells, so the handler does almost nothing for each. It notes the
+cell's attributes and lets the parser append its text. Rows with the same attributes then share
+one layout, which is worked out once.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+from xml.parsers import expat
+
+import numpy as np
+
+from appraisal.ingest.tables.grid import Canvas, Merge
+from appraisal.maths.table import Ints
+
+# XML can hold none of these.
+_NEXT, _FORMULA, _SAVED = "\0", "\1", "\2"
+_TRANSPARENT = {"worksheet", "sst", "sheetData", "cols", "mergeCells", "is", "t"}
+_MOST_LAYOUTS = 5_000
+
+
+class Markup(NamedTuple):
+    """What a cell's tags say of it."""
+
+    type: str
+    style: int
+    formula: bool
+    saved: bool  # a value follows the formula
+
+
+class _Stream:
+    """`texts` holds the text of each cell or string, with `_NEXT` before it."""
+
+    def __init__(self) -> None:
+        self.parser = expat.ParserCreate(intern=None)
+        self.parser.buffer_text = self.parser.ordered_attributes = True
+        self.parser.StartDoctypeDeclHandler = _refuse_doctype
+        self.texts: list[str] = []
+        self.marks: list[str] = []
+        self.depth = 0
+        texts, marks, other = self.texts, self.marks, self._other
+
+        def start(name: str, attributes: list[str]) -> None:
+            if name == "v":
+                return
+            if name == "c":
+                marks.append(_NEXT)
+                marks.extend(attributes)
+                texts.append(_NEXT)
+            elif name not in _TRANSPARENT:
+                other(name, attributes)
+
+        self.start = start
+        self._resume()
+
+    def parse(self, chunks: Iterable[bytes]) -> None:
+        for chunk in chunks:
+            self.parser.Parse(chunk, False)
+        self.parser.Parse(b"", True)
+
+    def element(self, name: str, attributes: list[str]) -> bool:
+        """Takes an element that matters to the subclass, and says whether it was one."""
+        if name == "si":
+            self.texts.append(_NEXT)
+        return name == "si"
+
+    def _other(self, name: str, attributes: list[str]) -> None:
+        if self.element(name, attributes):
+            return
+        if ":" in name:
+            self.start(name.rpartition(":")[2], attributes)
+        elif name == "f":
+            self.marks.append(_FORMULA)
+            self._handle(self._deeper, self._end_formula, None)
+        elif name == "r":
+            self._handle(self._start_in_run, self._end_in_run, None)
+        else:
+            self._handle(self._deeper, self._end_skipped, None)
+
+    def _handle(
+        self,
+        start: Callable[[str, list[str]], None],
+        end: Callable[[str], None] | None,
+        text: Callable[[str], None] | None,
+    ) -> None:
+        parser = self.parser
+        parser.CharacterDataHandler = text
+        parser.StartElementHandler, parser.EndElementHandler = start, end
+
+    def _resume(self) -> None:
+        self._handle(self.start, None, self.texts.append)
+
+    def _deeper(self, name: str, attributes: list[str]) -> None:
+        self.depth += 1
+
+    def _end_skipped(self, name: str) -> None:
+        if self.depth:
+            self.depth -= 1
+        else:
+            self._resume()
+
+    def _end_formula(self, name: str) -> None:
+        self.depth = 0
+        self._handle(self._after_formula, None, None)
+
+    def _after_formula(self, name: str, attributes: list[str]) -> None:
+        if name.rpartition(":")[2] in ("v", "is"):
+            self.marks.append(_SAVED)
+        self._resume()
+        self.start(name, attributes)
+
+    def _start_in_run(self, name: str, attributes: list[str]) -> None:
+        """In rich text only `t` counts: the spaces between tags would split a word."""
+        if name.rpartition(":")[2] == "t":
+            self.parser.CharacterDataHandler = self.texts.append
+
+    def _end_in_run(self, name: str) -> None:
+        self.parser.CharacterDataHandler = None
+        if name.rpartition(":")[2] == "r":
+            self._handle(self._after_run, None, None)
+
+    def _after_run(self, name: str, attributes: list[str]) -> None:
+        self._resume()
+        self.start(name, attributes)
+
+    def take_texts(self) -> list[str]:
+        texts = "".join(self.texts).split(_NEXT)
+        self.texts.clear()
+        if texts.pop(0) or (texts and texts[-1][-1:].isspace()):
+            return [text.strip() for text in texts]
+        return texts
+
+
+def _refuse_doctype(*_: object) -> None:
+    raise ValueError("no workbook declares entities")
+
+
+def shared_strings(chunks: Iterable[bytes]) -> list[str]:
+    stream = _Stream()
+    stream.parse(chunks)
+    return stream.take_texts()
+
+
+class SheetStream(_Stream):
+    """Paints the canvas with each cell's text, and its place in `markups` for a style."""
+
+    def __init__(self, canvas: Canvas, styles: int) -> None:
+        super().__init__()
+        self.canvas, self.styles, self.row = canvas, styles, 0
+        self.markups: dict[Markup, int] = {}
+        self.layouts: dict[str, tuple[Ints, Ints, int]] = {}
+
+    def parse(self, chunks: Iterable[bytes]) -> None:
+        super().parse(chunks)
+        self._end_row()
+
+    def element(self, name: str, attributes: list[str]) -> bool:
+        if name not in ("row", "col", "mergeCell"):
+            return False
+        given = _named(attributes)
+        if name == "row":
+            self._end_row()
+            self.row = int(given.get("r", self.row + 1))
+            if _is_hidden(given, "ht"):
+                self.canvas.hidden_rows.add(self.row - 1)
+        elif name == "col" and _is_hidden(given, "width"):
+            self.canvas.hide_columns(int(given["min"]) - 1, int(given["max"]))
+        elif name == "mergeCell":
+            corners = given["ref"].split(":")
+            (top, left), (bottom, right) = _place(corners[0]), _place(corners[-1])
+            self.canvas.merges.append(Merge(top - 1, left, bottom, right + 1))
+        return True
+
+    def _end_row(self) -> None:
+        texts, marks = self.take_texts(), " ".join(self.marks) + " "
+        if texts:
+            # Past the last style's number, only references can end in the row's.
+            key = marks.replace(f"{self.row} ", _SAVED) if self.row > self.styles else marks
+            if key not in self.layouts or self.row <= self.styles:
+                if len(self.layouts) > _MOST_LAYOUTS:
+                    self.layouts.clear()
+                self.layouts[key] = self._layout()
+            columns, markups, formulas = self.layouts[key]
+            while len(texts) > formulas and not texts[-1]:  # only formatted, and maybe far away
+                texts.pop()
+            if filled := len(texts):
+                if filled < len(columns):
+                    columns, markups = columns[:filled], markups[:filled]
+                self.canvas.add(self.row - 1, columns, texts, markups)
+        self.marks.clear()
+
+    def _layout(self) -> tuple[Ints, Ints, int]:
+        """Each cell's column and markup, and how many cells there are up to the last formula."""
+        cells: list[list[str]] = []
+        for mark in self.marks:
+            if mark == _NEXT:
+                cells.append([])
+            else:
+                cells[-1].append(mark)
+        columns, markups, column, formulas = [], [], -1, 0
+        for count, cell in enumerate(cells, 1):
+            given = _named(cell)
+            row, place = _place(given["r"]) if "r" in given else (self.row, column + 1)
+            if not 0 < row == self.row or place <= column:
+                raise ValueError("a cell is out of its place")
+            markup = Markup(
+                given.get("t", "n"), int(given.get("s", 0)), _FORMULA in cell, _SAVED in cell
+            )
+            columns.append(column := place)
+            markups.append(self.markups.setdefault(markup, len(self.markups)))
+            formulas = count if markup.formula else formulas
+        return np.array(columns, np.int32), np.array(markups, np.int32), formulas
+
+
+def _named(attributes: list[str]) -> dict[str, str]:
+    each = iter(attributes)
+    return dict(zip(each, each, strict=False))
+
+
+def _is_hidden(given: dict[str, str], size: str) -> bool:
+    return given.get("hidden") in ("1", "true") or (size in given and not float(given[size]))
+
+
+def _place(reference: str) -> tuple[int, int]:
+    """`B7` is row 7 of column 1."""
+    letters, column = reference.rstrip("0123456789"), 0
+    if not (letters.isascii() and letters.isalpha() and len(letters) <= 3):
+        raise ValueError("not a reference")
+    for letter in letters.upper():
+        column = 26 * column + ord(letter) - 64
+    return int(reference[len(letters) :]), column - 1

@@ -1,0 +1,89 @@
+"""Finds what would stop the letters from being printed, by printing as few of them as show it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from html import escape, unescape
+
+import pandas as pd
+
+from appraisal.assessment import Assessment
+from appraisal.config import Config
+from appraisal.languages import in_language
+from appraisal.letters.markup import Markup
+from appraisal.letters.plain import MissingGlyphs
+from appraisal.letters.press import Press
+from appraisal.letters.printer import no_glyph
+from appraisal.roster import NO_GRADE
+
+# Whatever makes the renderer load a file.
+_REFERENCE = re.compile(
+    r"""(?i)\b(?:src|srcset|href|data)\s*=\s*("[^"]*"|'[^']*'|\S+)|url\([^)]*|@import[^;]*"""
+)
+_MOST_PROBLEMS = 20
+_OWN_TEXTS = ("id", "name", "family", "department", "manager", "comment")
+
+
+def telling_rows(people: pd.DataFrame) -> list[int]:
+    """Under the built-in template, those whose letters hold all that anyone's own texts do."""
+    graded = people[people["grade"] != NO_GRADE]
+    first: dict[object, int] = {}
+    for kind, alike in graded.groupby(["language", "grade_source", "family"]):
+        first[kind] = int(alike.index[0])
+        for name in _OWN_TEXTS:
+            seen: set[str] = set()
+            for row, text in zip(alike.index.tolist(), alike[name].tolist(), strict=True):
+                if not text.isascii() and not seen.issuperset(text):
+                    first |= {(kind[:2], name, each): row for each in set(text) - seen}
+                    seen.update(text)
+    return sorted(set(first.values()))
+
+
+def try_letters(markup: Markup, people: Iterable[Assessment]) -> None:
+    """Raises what printing these people's letters would.
+
+    Each is worded. Printing can then fail only on a file that a letter refers to, or on a
+    character. So one letter is printed for each set of references, and one for each character that
+    a page of them all shows to be missing.
+    """
+    press = Press(markup)
+    printed: dict[object, Assessment] = {}
+    holders: dict[str, dict[str, Assessment]] = {}  # by language and character
+    for person in people:
+        html = markup.html(person)
+        printed.setdefault((person.language, *(m[0] for m in _REFERENCE.finditer(html))), person)
+        seen = holders.setdefault(person.language, {})
+        seen |= dict.fromkeys(set(_beyond_ascii(unescape(html))) - seen.keys(), person)
+    for language, seen in holders.items():
+        worded = set(_beyond_ascii(_wording(markup.config, language)))
+        for each in _undrawn(press, language, worded | seen.keys()):
+            if each in worded:
+                press.findings.problems.append(no_glyph(each, "config.yaml"))
+            else:
+                printed[language, each] = seen[each]
+    for person in {person.id: person for person in printed.values()}.values():
+        press.pdfs([(person, markup.html(person))])
+        if len(press.findings.problems) >= _MOST_PROBLEMS:
+            break
+    press.findings.stop_on_problems()
+
+
+def _wording(config: Config, language: str) -> str:
+    """The config's words that only some letters hold."""
+    schemes = (config, *config.families.values())
+    indicators = [each for scheme in schemes for each in scheme.indicators.values()]
+    texts = [*config.grades, *config.meanings.values(), *(each.advice or "" for each in indicators)]
+    texts += [level for each in indicators for level in each.levels or []]
+    return "".join(in_language(text, language) for text in texts)
+
+
+def _beyond_ascii(text: str) -> str:
+    return "" if text.isascii() else re.sub(r"[\0-\x7f]+", "", text)
+
+
+def _undrawn(press: Press, language: str, characters: Iterable[str]) -> Iterator[str]:
+    listed = sorted(characters)
+    lines = (escape(" ".join(listed[start : start + 20])) for start in range(0, len(listed), 20))
+    try:
+        press.printer(language).plain.pdf(f'<html lang="{language}"><p>' + "<p>".join(lines))
+    except MissingGlyphs as error:
+        yield from (each for each in error.args[0] if each in listed)
