@@ -24,9 +24,14 @@ from appraisal.pipeline.plan import Plan
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
 BIN = Path(sys.executable).parent
-needs_shared = pytest.mark.skipif(
-    not SHARED.is_dir(), reason="the public data is not beside the clone"
-)
+
+
+def needs(present, reason):
+    """Skips a test for want of something, except in CI, where it runs and fails."""
+    return pytest.mark.skipif(not present and not os.environ.get("CI"), reason=reason)
+
+
+needs_shared = needs(SHARED.is_dir(), "the public data is not beside the clone")
 
 
 def staff(count=12, seed=0):

@@ -57,6 +57,11 @@ def test_a_config_saved_on_windows_reads_the_same(tmp_path, encoding, name):
         ("language: fr", "cannot be written in 'fr'"),
         ("history: [staff.csv]", "the input itself"),
         ("thresholds: {01: 80, yes: 50}", "rising scores"),
+        ("meanings: {no：Low}", "full-width colon"),
+        ("language：en", "line 8: could not find expected ':'. It holds a full-width colon"),
+        ("\xa0\xa0care: {}", "no-break space"),
+        ("language:\xa0en\ngrading: manager", "no-break space"),
+        ("  care: {weight: 1, levels: [差，好]}", "full-width comma"),
         ("letter: {colour: 'red;}'}", "#1f4e79"),
     ],
 )

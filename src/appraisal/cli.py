@@ -116,6 +116,9 @@ def main(argv: list[str] | None = None) -> int:
         failure = from_system(error) if isinstance(error, OSError) else error
         print(failure, file=sys.stderr)
         return failure.exit_code
+    except MemoryError:
+        print("There is not enough memory. Close other programs, and try again.", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         print("Interrupted. Run the same command to go on.", file=sys.stderr)
         return 130

@@ -10,13 +10,14 @@ _LIKELY = 0.5  # of the best reading's confidence
 _MOST_SHOWN = 5
 _RARE = 15  # one cell in so many may look misspelt, and be right
 _CHINESE = ("gb", "big5", "cp950")
+_WESTERN_MISREAD = r"ń[aeiou]|ă[eo]|ćo\b|ŕ\b|ř[dgjlmnrst]|Ĺ|[a-z][įų][a-z]"  # Núńez, Joăo
 # Hardly a name is spelt like this, and one in the wrong encoding mostly is: £ukasz, Yýlmaz, J黵gen.
 _MISSPELT = re.compile(
     r"[\x80-\x9f─-▟\ue000-\uf8ffƒ†‡ˆ‰‹]|[a-z][¹³¼¾¿¯]|[£¯¼][a-zœ]{2}"  # signs among letters
     r"|[a-zà-ÿ][À-ÖØ-ÞŸ]|[а-я][А-Я]|[a-z][^\W\x00-\u036f\u1e00-\u1eff][a-z]"  # cases or scripts
     r"|[가-힣][一-鿿]|[一-鿿][가-힣]"
     r"|[þðÞÝ]|ý[a-z]|ñ[b-df-hj-np-tv-z]|õ[^e]|œ(?!u)|i[æê]|è\b|È[a-z]|Ø[áí]"  # not Western
-    r"|ń[aeiou]|ă[eo]|ćo\b|ŕ\b|ř[dgjlmnrst]|Ĺ|[a-z][įų][a-z]"  # Western, read as something else
+    f"|{_WESTERN_MISREAD}"
 )
 _SPELT_IN_UTF_8 = re.compile("[A-Za-z][À-ž’]|[À-ž][a-z]|[一-鿿]{2}|[а-я]{4}")
 _CELL = re.compile(rb"(?<![^,;\t\r\n])[^,;\t\r\n\x80-\xff]*+[\x80-\xff][^,;\t\r\n]*")
@@ -71,6 +72,8 @@ def _settled(data: bytes, name: str, likely: list[str]) -> str:
     cells = {cell[0]: cell.start() for cell in _CELL.finditer(data)}
     _refuse_mixture(data, name, cells)
     readings: dict[str, str] = {}  # each different text, and the encoding that gives it
+    if re.search(_WESTERN_MISREAD, b"\n".join(cells).decode(likely[0], "replace")):
+        likely = [*likely, "cp1252"]
     for encoding in likely:
         with suppress(UnicodeError):
             text = b"\n".join(cells).decode(encoding)

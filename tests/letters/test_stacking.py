@@ -11,7 +11,7 @@ import pikepdf
 import pytest
 import uharfbuzz
 from PIL import Image
-from project import Project, pdf_text, staff
+from project import Project, needs, pdf_text, staff
 
 from appraisal.errors import InputError
 from appraisal.letters.printer import Printer
@@ -151,7 +151,7 @@ def test_a_screen_reader_gets_headings_a_table_and_every_text_once(letters):
             )
 
 
-@pytest.mark.skipif(not shutil.which("verapdf"), reason="veraPDF is not installed")
+@needs(shutil.which("verapdf"), "veraPDF is not installed")
 def test_letters_pass_verapdf(letters, tmp_path):
     for n, (printer, html, _) in enumerate([*letters[:10], *letters[-2:]]):
         (tmp_path / f"stacked-{n}.pdf").write_bytes(printer.stacking.pdf(html))

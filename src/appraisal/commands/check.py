@@ -10,7 +10,7 @@ from appraisal.roster import ASSESSED
 def main(refit: bool) -> None:
     plan = Plan.of(refit=refit)
     read = plan.ingest()
-    # A project's template may do anything with what is learned, so it is tried on everyone, in full.
+    # A project's template may do anything with what is learned, so it is tried in full.
     own_template = TEMPLATE in plan.read_design().files
     outcome = Outcome.computed(plan, read, fitting.fit if own_template else fitting.sketch)
     statuses, notices = outcome.people["status"], read.roster.notices

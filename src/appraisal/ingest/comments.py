@@ -13,6 +13,7 @@ from appraisal.maths.table import Flags
 from appraisal.text import paragraphs
 
 _RICH = re.compile(r"(?i)\s*<(p|div|ul|ol)(\s[^<>]*)?>")
+_WORD = re.compile(r"[^\s\u0e00-\u0eff\u3000-\u9fff]+")  # Thai and Chinese need no spaces
 _BLOCKS = {"p", "div", "br", "ul", "ol", "li", "tr", "blockquote", *(f"h{n}" for n in range(1, 7))}
 _UNSHOWN = {"script", "style", "head", "s", "del", "strike"}  # struck words would seem to stand
 # Word draws these with the Symbol and Wingdings fonts, and pastes them as private characters.
@@ -27,12 +28,18 @@ def comments(column: Column, assessed: Flags, findings: Findings) -> Objects:
     """Each paragraph is one line."""
     texts = column.map(_comment)
     for fault, size, limit in (
+        ("characters with no space", _longest_word, limits.WORD_LENGTH),
         ("characters", len, limits.COMMENT_LENGTH),
         ("paragraphs", lambda text: text.count("\n") + 1, limits.COMMENT_LINES),
     ):
         over = assessed & (np.fromiter(map(size, texts), np.int64, len(texts)) > limit)
-        column.report(findings, over, f"a comment of over {limit:,} {fault}", "Shorten it.")
+        column.report(findings, over, f"a comment has over {limit:,} {fault}", "Shorten it.")
     return texts
+
+
+def _longest_word(text: str) -> int:
+    """Breaking a word into lines takes time by the square of its length."""
+    return max(map(len, _WORD.findall(text)), default=0) if len(text) > limits.WORD_LENGTH else 0
 
 
 def _comment(text: str) -> str:

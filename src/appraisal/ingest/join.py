@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from appraisal import limits
 from appraisal.config import ROW_NUMBER, Columns, Source
 from appraisal.errors import Findings, InputError, counted, did_you_mean, quoted, some
 from appraisal.ingest.tables.column import Column
-from appraisal.ingest.tables.grid import Objects
+from appraisal.ingest.tables.grid import Objects, check_size
 from appraisal.ingest.tables.sheet import Sheet, read_sheet
 from appraisal.ingest.values import identifiers
 from appraisal.maths.table import Flags
@@ -35,18 +36,36 @@ class Joined:
         return self.columns.get(name)
 
 
+@dataclass
+class Allowance:
+    """Counts the cells that are held, since every period's are in memory at once."""
+
+    cells: int = 0
+
+    def check(self) -> None:
+        if self.cells > limits.CELLS_IN_ALL:
+            raise InputError(
+                f"The tables together have over {limits.CELLS_IN_ALL:,} cells in the columns that "
+                "the config names, which is the limit. List fewer periods under `history`."
+            )
+
+
 def join(
     sources: Sequence[Source],
     files: Mapping[str, bytes],
     roles: Columns,
     wanted: Collection[str],
     findings: Findings,
+    allowance: Allowance,
 ) -> Joined:
     """Raises InputError where a table cannot be read at all."""
     sheets, keys, failures = [], [], list[str]()
     for source in sources:
+        allowance.check()
         try:
             sheet, ids = _keyed(source, files[source.path], roles, wanted, findings)
+            allowance.cells += len(ids) * len(sheet.columns)
+            allowance.check()
             sheets.append(sheet)
             keys.append(ids)
         except InputError as error:
@@ -59,6 +78,7 @@ def join(
         nobody = {sheets[0].name: np.zeros(len(keys[0]), np.bool_)}
         return Joined(keys[0], sheets[0].columns, nobody, headings, read)
     everyone = pd.unique(np.concatenate(keys))
+    check_size(" with ".join(sheet.name for sheet in sheets), len(everyone), 0)
     columns: dict[str, Column] = {}
     absent = {}
     for sheet, ids in zip(sheets, keys, strict=True):

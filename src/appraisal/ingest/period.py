@@ -9,7 +9,7 @@ import pandas as pd
 
 from appraisal.config import EVERYONE, Config, Source
 from appraisal.errors import Findings
-from appraisal.ingest.join import Joined, join
+from appraisal.ingest.join import Allowance, Joined, join
 from appraisal.ingest.tables.column import Column, is_blank
 from appraisal.ingest.tables.grid import Objects
 from appraisal.ingest.tables.numbers import numbers
@@ -36,10 +36,11 @@ def read_period(
     files: Mapping[str, bytes],
     wanted: list[str],
     findings: Findings,
+    allowance: Allowance,
     current: bool,
 ) -> Period:
     noted = len(findings.notices)
-    table = join(sources, files, config.columns, list(dict.fromkeys(wanted)), findings)
+    table = join(sources, files, config.columns, list(dict.fromkeys(wanted)), findings, allowance)
     if not current:
         del findings.notices[noted:]  # nobody's letter is withheld for a gap in history
     grades = np.full(len(table.ids), np.nan)

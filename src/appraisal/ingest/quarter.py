@@ -7,6 +7,7 @@ from typing import Any
 from appraisal.config import ROW_NUMBER, Config
 from appraisal.errors import Findings, some
 from appraisal.ingest.cohorts import family_names, read_cohort
+from appraisal.ingest.join import Allowance
 from appraisal.ingest.overrides import apply_overrides
 from appraisal.ingest.people import previous_grades, read_people
 from appraisal.ingest.period import read_period
@@ -41,7 +42,7 @@ def ingest(
     config: Config, files: Mapping[str, bytes], approved: Mapping[str, int] | None = None
 ) -> Ingested:
     """`approved` holds last period's final grades by id, where that period has a release."""
-    findings = Findings()
+    findings, allowance = Findings(), Allowance()
     schemes = [config.scheme(name) for name in ["", *config.families]]
     measured = [
         c for s in schemes for name, each in s.indicators.items() for c in each.columns(name)
@@ -51,10 +52,10 @@ def ingest(
     current, history = [], []
     with findings.collecting():
         wanted = [*measured, *roles.values(), *config.protected]
-        current.append(read_period(config, config.input, files, wanted, findings, True))
+        current.append(read_period(config, config.input, files, wanted, findings, allowance, True))
     for tables in config.history:
         with findings.collecting():
-            history.append(read_period(config, tables, files, learned, findings, False))
+            history.append(read_period(config, tables, files, learned, findings, allowance, False))
     if not current:
         findings.stop_on_problems()
     table = current[0].table

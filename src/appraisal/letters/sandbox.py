@@ -16,6 +16,7 @@ from appraisal.letters.design import BUILT_IN_NAMES
 from appraisal.letters.wording import Letter
 
 _LARGEST_NUMBER_BITS = 4096
+_SIZED_FILTERS = ("batch", "center", "indent", "round", "slice")
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
@@ -32,7 +33,12 @@ class Sandbox(ImmutableSandboxedEnvironment):
             optimized=False,  # it would work out constants while compiling, outside the count
         )
         self.steps = 0
-        self.filters |= {"counted value": self._counted, "counted items": self._each_counted}
+        self.filters |= {
+            "counted value": self._counted,
+            "counted size": self._size_counted,
+            "counted items": self._each_counted,
+        }
+        del self.globals["lipsum"]
 
     def render(self, name: str, shared: dict[str, Any], **own: Any) -> str:
         self.steps = 0
@@ -83,6 +89,11 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return value
 
     @pass_context
+    def _size_counted(self, context: Context, size: Any) -> Any:
+        self._spend(size if isinstance(size, int) else 1)
+        return size
+
+    @pass_context
     def _each_counted(self, context: Context, items: Iterable[Any]) -> Iterator[Any]:
         for item in items:
             self._spend(1)
@@ -94,6 +105,10 @@ class _Counting(NodeTransformer):
 
     def generic_visit(self, node: nodes.Node, *arguments: Any, **named: Any) -> nodes.Node:
         node = super().generic_visit(node)
+        if isinstance(node, nodes.Filter) and node.name in _SIZED_FILTERS:
+            node.args = [_through("counted size", each) for each in node.args]
+            for named_argument in node.kwargs:
+                named_argument.value = _through("counted size", named_argument.value)
         if isinstance(node, nodes.For):
             node.iter = _through("counted items", node.iter)
         elif isinstance(node, nodes.Include | nodes.Import | nodes.FromImport):

@@ -110,8 +110,11 @@ class Format:
         section = self.section(value)
         if section.is_date or section.duration:
             return section.moment(value, self.epoch)
-        signed = self.conditional or section is self.numeric[0]
-        return "-" * (value < 0 and signed and section.has_figures) + section.figures(abs(value))
+        figures = section.figures(abs(value))
+        # A section that is only for negative numbers shows their sign in its own way.
+        general = not re.match("<=? *-|< *0$", section.condition)
+        signed = value < 0 and (general if self.conditional else section is self.numeric[0])
+        return "-" + figures if signed and re.search("[1-9]", figures) else figures
 
 
 TEXT, UNSAVED, COVERED = Format(), Format("unsaved"), Format("covered")
@@ -181,7 +184,7 @@ class Section:
         if self.duration:
             (amount,), unit = self.span(np.array([days]))
             if not np.isnan(amount):
-                return write_duration(amount, unit)
+                return write_duration(float(amount), unit)
         try:
             return str(epoch + timedelta(seconds=round(days * 86400))).removesuffix(" 00:00:00")
         except OverflowError:

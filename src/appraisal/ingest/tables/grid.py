@@ -132,6 +132,12 @@ class Canvas:
         formats, numbers = list(self.palette), np.full(len(texts), np.nan)
         numeric = np.array([each.kind == "number" for each in formats])[styles]
         numbers[numeric] = texts[numeric].astype(np.float64)
+        # A small file can name one long text in a million cells.
+        if sum(map(len, texts[~numeric].tolist())) > limits.FILE_BYTES:
+            raise InputError(
+                f"{self.name} holds over {limits.FILE_BYTES >> 20} MB of text, which is the limit. "
+                "Delete the columns that the config does not use."
+            )
         endless = numeric & ~np.isfinite(numbers)
         styles[endless], numbers[endless] = TEXT_STYLE, np.nan
 

@@ -136,18 +136,20 @@ class Records:
             return RECORD
         is_category = key is None and j not in names
         if is_category and (fold(label) in self._levels(j)):
-            return SUMMARY if sure and self._adds_up(i, loosely=False) else RECORD
+            return SUMMARY if sure and self._adds_up(i, label) else RECORD
         at_edge = min(i - self.rows.start, self._end - i) < _EDGE
         in_words, one_word = self._in_words(texts, j), re.fullmatch("[A-Za-z]+", label)
         if in_words and one_word:
             return DOUBTFUL if sure and not is_category else RECORD
         if sure or (key is not None and key != j):
             return SUMMARY
-        if at_edge and self._adds_up(i, loosely=not is_category):
+        lacks = any(not texts[k] for k in self._always_filled)
+        if (at_edge or lacks) and self._adds_up(i, label):
             return SUMMARY
-        if any(not texts[k] for k in self._always_filled):
-            return SUMMARY if at_edge and j not in names else RECORD
-        return DOUBTFUL if self._numbered else RECORD
+        if lacks and at_edge and j not in names:
+            return SUMMARY
+        unlike_a_name = at_edge and j in names and not label.lower().startswith(("max", "min"))
+        return DOUBTFUL if self._numbered or unlike_a_name else RECORD
 
     @cached_property
     def _end(self) -> int:
@@ -229,7 +231,7 @@ class Records:
             and len(self._figures) > 1
             and any(c[i - self.rows.start] % 1 for c in self._figures)
         )
-        return bool(stands_out or lacks or uneven) and self._adds_up(i, loosely=False)
+        return bool(stands_out or lacks or uneven) and self._adds_up(i, "")
 
     @cached_property
     def _figures(self) -> list[Floats]:
@@ -250,11 +252,8 @@ class Records:
         leads = self.grid.cells[self.rows.start :, self.lead].tolist()
         return np.array([bool(each) and not _is_label(each) for each in leads], np.bool_)
 
-    def _adds_up(self, i: int, loosely: bool) -> bool:
-        """Whether each of its numbers is the sum or mean of all others, or of those just above.
-
-        `loosely`, the median and the extremes count too.
-        """
+    def _adds_up(self, i: int, label: str) -> bool:
+        """Whether its numbers are what the label says, of all others or of those just above."""
         at, plain = i - self.rows.start, self._plain
         start = next((n + 1 for n in reversed(range(at)) if not plain[n]), 0)
         groups: list[Flags | slice] = [slice(start, at)]
@@ -262,17 +261,26 @@ class Records:
             groups.append(plain & (np.arange(len(plain)) != at))
         columns = [each for each in self._figures if not np.isnan(each[at])]
         return bool(columns) and all(
-            any(chain.from_iterable(_fits(each[at], each[group], loosely) for group in groups))
+            any(
+                chain.from_iterable(_fits(each[at], each[group], label.lower()) for group in groups)
+            )
             for each in columns
         )
 
 
-def _fits(value: float, others: Floats, loosely: bool) -> Iterator[bool]:
-    if len(others := others[~np.isnan(others)]) > 1:
-        places = len(f"{value:.9f}".rstrip("0").partition(".")[2])
-        rounding = 0.5001 / 10**places if places or loosely else 1e-9
-        yield from (abs(value - each) <= rounding for each in (others.sum(), others.mean()))
-        yield loosely and (value == np.median(others) or not others.min() < value < others.max())
+def _fits(value: float, others: Floats, label: str) -> Iterator[bool]:
+    """With no label, a sum and a mean both fit."""
+    if len(others := others[~np.isnan(others)]) < 2:
+        return
+    places = len(f"{value:.9f}".rstrip("0").partition(".")[2])
+    rounding = 0.5001 / 10**places if places else 1e-9
+    if label.startswith(("max", "min")):
+        yield value >= others.max() if label.startswith("max") else value <= others.min()
+    elif label.startswith(("median", "count")):
+        yield abs(value - (np.median(others) if label[0] == "m" else len(others))) <= rounding
+    else:
+        yield not label.startswith(("av", "mean")) and abs(value - others.sum()) <= rounding
+        yield "sum" not in label and abs(value - others.mean()) <= rounding
 
 
 def _is_label(text: str) -> bool:

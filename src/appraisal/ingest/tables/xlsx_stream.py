@@ -16,8 +16,10 @@ from appraisal.maths.table import Ints
 
 # XML can hold none of these.
 _NEXT, _FORMULA, _SAVED = "\0", "\1", "\2"
-_TRANSPARENT = {"worksheet", "sst", "sheetData", "cols", "mergeCells", "is", "t"}
+_TRANSPARENT = {"worksheet", "sst", "sheetData", "cols", "mergeCells", "hyperlinks", "is", "t"}
 _MOST_LAYOUTS = 5_000
+_LONGEST_PART = 20 << 20
+_LAST_ROW = 1 << 20
 
 
 class Markup(NamedTuple):
@@ -38,7 +40,7 @@ class _Stream:
         self.parser.StartDoctypeDeclHandler = _refuse_doctype
         self.texts: list[str] = []
         self.marks: list[str] = []
-        self.depth = 0
+        self.depth = self.unbroken = 0
         texts, marks, other = self.texts, self.marks, self._other
 
         def start(name: str, attributes: list[str]) -> None:
@@ -57,6 +59,9 @@ class _Stream:
     def parse(self, chunks: Iterable[bytes]) -> None:
         for chunk in chunks:
             self.parser.Parse(chunk, False)
+            self.unbroken += len(chunk)
+            if self.unbroken > _LONGEST_PART:
+                raise ValueError("no row or string is this long")
         self.parser.Parse(b"", True)
 
     def element(self, name: str, attributes: list[str]) -> bool:
@@ -67,6 +72,7 @@ class _Stream:
 
     def _other(self, name: str, attributes: list[str]) -> None:
         if self.element(name, attributes):
+            self.unbroken = 0
             return
         if ":" in name:
             self.start(name.rpartition(":")[2], attributes)
@@ -156,12 +162,14 @@ class SheetStream(_Stream):
         self._end_row()
 
     def element(self, name: str, attributes: list[str]) -> bool:
-        if name not in ("row", "col", "mergeCell"):
+        if name not in ("row", "col", "mergeCell", "hyperlink"):
             return False
         given = _named(attributes)
         if name == "row":
             self._end_row()
-            self.row = int(given.get("r", self.row + 1))
+            before, self.row = self.row, int(given.get("r", self.row + 1))
+            if not before < self.row <= _LAST_ROW:
+                raise ValueError("a row is out of its place")
             if _is_hidden(given, "ht"):
                 self.canvas.hidden_rows.add(self.row - 1)
         elif name == "col" and _is_hidden(given, "width"):
