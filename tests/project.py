@@ -31,6 +31,11 @@ def needs(present, reason):
     return pytest.mark.skipif(not present and not os.environ.get("CI"), reason=reason)
 
 
+def lacking(reason):
+    """The same, for what a test finds out as it runs."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 needs_shared = needs(SHARED.is_dir(), "the public data is not beside the clone")
 
 

@@ -9,7 +9,7 @@ import time
 
 import pytest
 from inbox import mail_server
-from project import Project, hashes, pdf_text, staff
+from project import Project, hashes, lacking, pdf_text, staff
 
 KILLS = 20
 
@@ -86,7 +86,7 @@ def small_disk(tmp_path):
     (disk := tmp_path / "disk").mkdir()
     mounting = ["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", disk]
     if subprocess.run(mounting, capture_output=True).returncode:
-        pytest.skip("a small disk cannot be mounted without privileges")
+        lacking("a small disk cannot be mounted without privileges")
     yield Project(disk)
     subprocess.run(["umount", "--lazy", disk], check=True)
 

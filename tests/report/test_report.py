@@ -6,7 +6,7 @@ import numpy as np
 import openpyxl
 import pytest
 from playwright.sync_api import sync_playwright
-from project import staff
+from project import lacking, staff
 
 from appraisal.report.fairness import check_trait
 from appraisal.report.findings import Report
@@ -107,7 +107,7 @@ def test_ages_are_compared_in_bands():
 @pytest.fixture
 def browse():
     if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
+        lacking("Chromium is not installed")
     with sync_playwright() as playwright:
         page, trouble = (
             playwright.chromium.launch(executable_path=chromium).new_page(offline=True),

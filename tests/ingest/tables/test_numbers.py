@@ -54,6 +54,7 @@ def test_numbers_as_people_write_them(cells, values, unit):
         (["1.200", "950", "12.400", "3.5"], {}, "decimals or thousands"),
         (["1.200", "950", "12.400"], {"beside": ["3.5", "4.25", "1.5"]}, "decimals or thousands"),
         (["9,800", "1,200"], {"separator": ";", "beside": ["1,5", "x"]}, "decimals or thousands"),
+        (["1.200", "12.400"], {"separator": ";", "beside": ["3.5", "4.25"]}, "or thousands"),
         (["80分", "无", "70分"], {}, r"not a number: '无' \(row 3\)"),
         (["12.5万", "15", "20万"], {}, r"no unit: '15' \(row 3\)"),
         (["$5", "€6", "$7"], {}, r"not in \$ like others: '€6'"),

@@ -91,5 +91,6 @@ class Marks:
         mark = self.shown or (
             "." if self.separator in (None, ",") and not column.doubts["."] else None
         )
-        # Beside 950, 1.200 looks like thousands whatever the other columns do.
-        return None if mark and column.doubts[mark] and column.hundreds else mark
+        # 1.200 looks like thousands beside 950, or between semicolons, whatever other columns do.
+        suspect = column.hundreds or mark != self.usual
+        return None if mark and column.doubts[mark] and suspect else mark

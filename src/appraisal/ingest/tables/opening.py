@@ -32,8 +32,13 @@ def open_grid(data: bytes, source: Source, wanted: Collection[str], keys: Collec
         text = decode(data, source.path, source.encoding)
     except Undecided as doubt:
         raise Question(source, "encoding", doubt.situation, doubt.readings) from None
-    if "\0" in text or text.startswith("MIME-Version:"):
-        raise InputError(f"{source.path} is not a table in any format that can be read. {_RESAVE}")
+    if "\0" in text:
+        line = len((text[: text.index("\0")] + ".").splitlines())
+        raise InputError(
+            f"{source.path} is not a table: line {line} has a NUL character. {_RESAVE}"
+        )
+    if text.startswith("MIME-Version:"):
+        raise InputError(f"{source.path} is a web archive, which cannot be read. {_RESAVE}")
     if _WEB_PAGE.match(text):
         from appraisal.ingest.tables.web_page import read_web_page  # seldom needed
 
