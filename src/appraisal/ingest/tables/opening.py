@@ -34,9 +34,7 @@ def open_grid(data: bytes, source: Source, wanted: Collection[str], keys: Collec
         raise Question(source, "encoding", doubt.situation, doubt.readings) from None
     if "\0" in text:
         line = len((text[: text.index("\0")] + ".").splitlines())
-        raise InputError(
-            f"{source.path} is not a table: line {line} has a NUL character. {_RESAVE}"
-        )
+        raise InputError(f"{source.path} is not a table: line {line} has a NUL byte. {_RESAVE}")
     if text.startswith("MIME-Version:"):
         raise InputError(f"{source.path} is a web archive, which cannot be read. {_RESAVE}")
     if _WEB_PAGE.match(text):
