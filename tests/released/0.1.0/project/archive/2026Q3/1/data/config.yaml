@@ -1,0 +1,11 @@
+# The company and its people are fictional.
+organisation: Example Ltd
+period: 2026Q3
+input: 2026Q3.xlsx
+columns: {id: id, name: name, email: email, language: language, rating: rating, comment: comment}
+grades: [C, B, A]
+indicators:
+  sales: {weight: 2, unit: €, cuts: [150, 300]}
+  care: {weight: 1, levels: [poor, fair, good]}
+letter: {signatory: Dana Lee, issued: 2026-10-15}
+mail: {host: 127.0.0.1, port: 10251, sender: hr@example.org}
