@@ -3,30 +3,48 @@
 # ingest → discretise ─┬─ id3 ───────┬─ fuse ─┬─ assess → letters (shards) ─┬─ publish
 #                      └─ rough_set ─┘        └─ report ────────────────────┘
 #
-# The settings are in config.yaml. Every path below holds a hash of all that its file depends on:
-# inputs, settings, templates, code, libraries and fonts.
+# The settings are in config.yaml, and workflow/schemas/config.schema.json describes them.
+# Each rule's `key` is named by a hash of the settings, files and code that it reads. A rule runs
+# when its key is missing, so file times play no part.
 
 from snakemake.utils import min_version
 
-from appraisal.pipeline.jobs import LOGS
-from appraisal.pipeline.receipt import EVIDENCE, REPORT_FILES
-from appraisal.pipeline.wiring import own_environment, wire
+from appraisal.pipeline.wiring import wire
+from appraisal.records.files import EVIDENCE, REPORT_FILES
 
 min_version("9.27")
 
-WIRING = wire(config, workflow)
-PLAN = WIRING.plan
-WORK = PLAN.work
+RUN = wire(config, workflow)
+WORK, LOGS, PUBLISHED = RUN.plan.work, RUN.plan.project.logs, RUN.plan.published
+
+
+report: "workflow/report/workflow.rst"
+
+
+inputflags:
+    ancient,
 
 
 rule all:
+    """Publish the period: its letters, results and report."""
     input:
-        WIRING.receipt,
-        [WORK / name for name in EVIDENCE + REPORT_FILES],
+        RUN.published,
 
 
 include: "workflow/rules/ingest.smk"
-include: "workflow/rules/approved.smk" if PLAN.frozen else "workflow/rules/fit.smk"
+include: "workflow/rules/approved.smk" if RUN.plan.frozen else "workflow/rules/fit.smk"
 include: "workflow/rules/assess.smk"
 include: "workflow/rules/letters.smk"
 include: "workflow/rules/publish.smk"
+
+
+onstart:
+    RUN.start()
+
+
+onsuccess:
+    RUN.finish()
+
+
+onerror:
+    RUN.finish()

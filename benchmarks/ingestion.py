@@ -14,9 +14,9 @@ import xlsxwriter
 from python_calamine import CalamineWorkbook
 from timing import heading, interleaved, row
 
-from appraisal.config import Config
+from appraisal.config.settings import Config
 from appraisal.ingest.files import read_files
-from appraisal.ingest.quarter import ingest
+from appraisal.ingest.reading import ingest
 
 ROWS = 100_000
 WORDS = ["poor", "fair", "good", "excellent"]

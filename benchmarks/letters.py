@@ -19,14 +19,14 @@ from pathlib import Path
 import plutoprint
 import typst
 import weasyprint
+from appraisal.letters.press import Press, batches
 from companies import company
 from timing import heading, row
 
-from appraisal.assessment import Assessment
 from appraisal.letters.markup import Markup
-from appraisal.letters.press import Press, batches
-from appraisal.outcome import Outcome
+from appraisal.pipeline.outcome import Outcome
 from appraisal.pipeline.plan import Plan
+from appraisal.records.assessment import Assessment
 
 HEADINGS = (
     "Your grade", "Your results", "Indicator", "Result", "Level", "Against the median", "Weight",

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 
-from appraisal import system
+from appraisal.base import system
 
 missing = {name: system.PACKAGES[name] for name in system.missing()}
 if "--tests" in sys.argv and not shutil.which("pdftoppm"):

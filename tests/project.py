@@ -18,7 +18,7 @@ import pytest
 import yaml
 
 from appraisal.letters.markup import Markup
-from appraisal.outcome import Outcome
+from appraisal.pipeline.outcome import Outcome
 from appraisal.pipeline.plan import Plan
 
 ROOT = Path(__file__).parents[1]

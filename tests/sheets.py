@@ -11,8 +11,8 @@ import xlsxwriter
 import xlwt
 from project import needs
 
-from appraisal.config import Source
-from appraisal.errors import Findings
+from appraisal.base.errors import Remarks
+from appraisal.config.settings import Source
 from appraisal.ingest.tables.numbers import numbers
 from appraisal.ingest.tables.sheet import read_sheet
 
@@ -100,10 +100,10 @@ def edited(workbook, change, part="xl/worksheets/sheet1.xml"):
 
 
 def table(data, wanted=(), key=None, names=(), **source):
-    findings = Findings()
+    remarks = Remarks()
     data = data.encode() if isinstance(data, str) else data
-    sheet = read_sheet(data, Source(path="t", **source), findings, wanted, [key] * bool(key), names)
-    findings.stop_on_problems()
+    sheet = read_sheet(data, Source(path="t", **source), remarks, wanted, [key] * bool(key), names)
+    remarks.stop_on_problems()
     return sheet
 
 
@@ -113,7 +113,7 @@ def shown(data, name, **options):
 
 def figures(column):
     """The values, with None for blanks, and their unit."""
-    findings = Findings()
-    read = numbers(column, findings)
-    findings.stop_on_problems()
+    remarks = Remarks()
+    read = numbers(column, remarks)
+    remarks.stop_on_problems()
     return [None if np.isnan(each) else each for each in read.values.tolist()], read.unit

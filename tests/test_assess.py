@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from project import SHARED, needs_shared, staff
 
-from appraisal import advice, scoring
-from appraisal.errors import InputError
+from appraisal.assess import advice, scoring
+from appraisal.base.errors import InputError
 from appraisal.maths.id3 import id3
 from appraisal.maths.pruning import pruned_tree
 from appraisal.maths.table import MISSING, Table
-from appraisal.model import Scale
+from appraisal.records.model import Scale
 
 THREE = {name: {"levels": [1, 2, 3]} for name in "xyz"}
 

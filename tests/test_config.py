@@ -3,9 +3,9 @@ import re
 import pytest
 from project import ROOT
 
-from appraisal import config as sections
-from appraisal.config_file import load_config
-from appraisal.errors import InputError
+from appraisal.base.errors import InputError
+from appraisal.config import settings as sections
+from appraisal.config.file import load_config
 
 BASE = """organisation: Example
 period: 2026.10

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 from project import ROOT, SHARED, hashes, needs_shared
 
-from appraisal.analysis import analysis
-from appraisal.errors import InputError
-from appraisal.mine import mine
+from appraisal.base.errors import InputError
+from appraisal.mining.tables import mine
+from appraisal.report.analysis import analysis
 
 SALES_TREE = {
     "customer_satisfaction": {

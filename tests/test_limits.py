@@ -8,8 +8,8 @@ import pytest
 from project import staff
 from sheets import by_openpyxl, edited
 
-from appraisal import limits
-from appraisal.errors import InputError
+from appraisal.base import limits
+from appraisal.base.errors import InputError
 
 ROWS = [["id", "sales", "rating"], ["E1", 1, "A"]]
 

@@ -7,7 +7,7 @@ import zipfile
 
 from project import ROOT, Project, hashes
 
-from appraisal.cli import EXAMPLES
+from appraisal.cli.arguments import EXAMPLES
 
 
 def test_a_wheel_built_from_the_sdist_runs_outside_the_clone_and_no_data_ships(example, tmp_path):

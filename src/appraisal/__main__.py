@@ -1,3 +1,3 @@
-from appraisal.cli import main
+from appraisal.cli.main import main
 
 raise SystemExit(main())

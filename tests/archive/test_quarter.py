@@ -8,7 +8,7 @@ import pytest
 from inbox import mail_server
 from project import hashes, pdf_text
 
-from appraisal.errors import InputError
+from appraisal.base.errors import InputError
 
 TABLE = "data/company/2026Q4.csv"
 

@@ -6,12 +6,12 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from project import Project, hashes
 
-from appraisal import versions
 from appraisal.archive import keys
 from appraisal.archive.release import Release
-from appraisal.archive.reproduction import reproduce
-from appraisal.errors import Failure
-from appraisal.letters.wording import Writer
+from appraisal.base import software
+from appraisal.base.errors import Failure
+from appraisal.letters.wording import Sentences
+from appraisal.review.reproduction import reproduce
 
 
 def writable(release):
@@ -103,10 +103,10 @@ def test_with_another_renderer_the_text_is_compared_and_a_difference_is_still_fo
 ):
     release, upgraded = (
         Release(approved.archive / "1"),
-        versions.renderer() | {"weasyprint": "99.0"},
+        software.renderer() | {"weasyprint": "99.0"},
     )
-    monkeypatch.setattr(versions, "renderer", lambda: upgraded)
+    monkeypatch.setattr(software, "renderer", lambda: upgraded)
     assert "same text" in (said := reproduce(release)) and "→ 99.0" in said
-    monkeypatch.setattr(Writer, "software", lambda *_: "Other words.")
+    monkeypatch.setattr(Sentences, "software", lambda *_: "Other words.")
     with pytest.raises(Failure, match="letters come out differently: E001"):
         reproduce(release)

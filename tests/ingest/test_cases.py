@@ -12,7 +12,7 @@ from PIL import Image
 from project import BIN, SHARED, Project, needs_shared, staff
 from sheets import by_openpyxl, by_xlwt
 
-from appraisal.errors import InputError
+from appraisal.base.errors import InputError
 
 
 def case(folder, name, **settings):

@@ -10,8 +10,8 @@ import pytest
 import xlsxwriter
 import xlwt
 
-from appraisal import limits
-from appraisal.errors import InputError
+from appraisal.base import limits
+from appraisal.base.errors import InputError
 
 HEADER = ["Id", "Name", "Sales", "Quota", "Care", "Rating"]
 ROWS = [

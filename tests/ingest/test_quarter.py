@@ -3,8 +3,8 @@ import re
 import pytest
 from project import hashes, staff
 
-from appraisal.errors import InputError
-from appraisal.filenames import letter_names
+from appraisal.assess.filenames import letter_names
+from appraisal.base.errors import InputError
 
 
 def with_ids(*ids):

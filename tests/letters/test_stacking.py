@@ -13,9 +13,9 @@ import uharfbuzz
 from PIL import Image
 from project import Project, needs, pdf_text, staff
 
-from appraisal.errors import InputError
-from appraisal.letters.printer import Printer
-from appraisal.letters.stacking.blocks import Unstackable
+from appraisal.base.errors import InputError
+from appraisal.letters.pdf.printer import Printer
+from appraisal.letters.pdf.stacking.blocks import Unstackable
 
 WORDS = "an office workflow difficult well-run, Q4 (really) 12.5% and/or “quoted” naïve <b> & a"
 AWKWARD = [

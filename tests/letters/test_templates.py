@@ -5,9 +5,9 @@ from babel.messages import extract, pofile
 from PIL import Image
 from project import pdf_text, staff
 
-from appraisal.errors import InputError
-from appraisal.letters.printer import Printer
-from appraisal.phrases import CATALOGUES
+from appraisal.base.errors import InputError
+from appraisal.i18n.phrases import CATALOGUES
+from appraisal.letters.pdf.printer import Printer
 
 EXTEND = '{%% extends "default/letter.html" %%}\n{%% block why %%}%s{%% endblock %%}'
 

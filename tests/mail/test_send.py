@@ -8,8 +8,8 @@ from aiosmtpd.smtp import AuthResult
 from inbox import mail_server
 from project import staff
 
-from appraisal.config import Mail
-from appraisal.errors import InputError
+from appraisal.base.errors import InputError
+from appraisal.config.settings import Mail
 from appraisal.mail.addresses import mailbox
 from appraisal.mail.server import Server
 

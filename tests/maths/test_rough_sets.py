@@ -13,7 +13,7 @@ from appraisal.maths.discretise import mdl
 from appraisal.maths.roughset import dependency, positive_region, significance
 from appraisal.maths.rules import minimal_rules
 from appraisal.maths.table import encode
-from appraisal.mine import mine
+from appraisal.mining.tables import mine
 
 TABLES = SHARED / "data" / "tables"
 EXPECTED = json.loads((TABLES / "expected.json").read_text()) if TABLES.is_dir() else {}

@@ -1,24 +1,45 @@
 # Needs the roster and the model. Makes each person's assessment, and HR's tables and report.
 
+ASSESS = RUN.step(
+    "assess", reads=["grades", "grading", "indicators.unit"], after=[INGEST, MODEL]
+)
+
 
 rule assess:
     """Apply the model: each person's grade, score, reason and next steps."""
     input:
         roster=WORK / "roster.json",
         model=WORK / "model.json",
+        earlier_keys=ASSESS.earlier_keys,
     output:
         assessed=WORK / "assessments.jsonl",
+        key=ASSESS.key,
     log:
         LOGS / "assess.log",
-    conda:
-        own_environment
     resources:
         mem_mb=2000,
         runtime=30,
     params:
-        plan=PLAN.as_param,
-    script:
-        "../../scripts/assess.py"
+        **ASSESS.settings,
+    run:
+        ASSESS.run(input, output, log)
+
+
+REPORT = RUN.step(
+    "report",
+    reads=[
+        "organisation",
+        "period",
+        "columns",
+        "grades",
+        "grading",
+        "guideline",
+        "analysis",
+        "weights",
+        "thresholds",
+    ],
+    after=[INGEST, MODEL],
+)
 
 
 rule report:
@@ -27,21 +48,21 @@ rule report:
         roster=WORK / "roster.json",
         model=WORK / "model.json",
         protected=WORK / "protected.json",
+        earlier_keys=REPORT.earlier_keys,
     output:
-        results=WORK / "results.csv",
-        workbook=WORK / "results.xlsx",
-        analysis=WORK / "analysis.json",
-        summary=WORK / "summary.html",
+        results=report(WORK / "results.csv", category="Results"),
+        workbook=report(WORK / "results.xlsx", category="Results"),
+        summary=report(WORK / "summary.html", category="Results"),
+        analysis=report(WORK / "analysis.json", category="Model"),
         fairness=WORK / "fairness.json",
         tally=WORK / "tally.json",
+        key=REPORT.key,
     log:
         LOGS / "report.log",
-    conda:
-        own_environment
     resources:
         mem_mb=4000,
         runtime=30,
     params:
-        plan=PLAN.as_param,
-    script:
-        "../../scripts/report.py"
+        **REPORT.settings,
+    run:
+        REPORT.run(input, output, log)

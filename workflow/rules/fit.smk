@@ -1,23 +1,50 @@
 # Needs the roster. Makes each job family's model: bands, tree, rules and weights.
 
+DISCRETISE = RUN.step(
+    "discretise",
+    reads=[
+        "indicators.scored",
+        "indicators.actionable",
+        "indicators.better",
+        "indicators.levels",
+        "indicators.cuts",
+        "indicators.method",
+        "indicators.bands",
+    ],
+    after=[INGEST],
+)
+
 
 rule discretise:
     """Choose each indicator's levels."""
     input:
         roster=WORK / "roster.json",
+        earlier_keys=DISCRETISE.earlier_keys,
     output:
         bands=WORK / "bands.json",
+        key=DISCRETISE.key,
     log:
         LOGS / "discretise.log",
-    conda:
-        own_environment
     resources:
         mem_mb=2000,
         runtime=30,
     params:
-        plan=PLAN.as_param,
-    script:
-        "../../scripts/discretise.py"
+        **DISCRETISE.settings,
+    run:
+        DISCRETISE.run(input, output, log)
+
+
+ID3 = RUN.step(
+    "id3",
+    reads=[
+        "grades",
+        "analysis.prune",
+        "analysis.least_leaf",
+        "analysis.windowing",
+        "analysis.guards",
+    ],
+    after=[DISCRETISE],
+)
 
 
 rule id3:
@@ -25,19 +52,26 @@ rule id3:
     input:
         roster=WORK / "roster.json",
         bands=WORK / "bands.json",
+        earlier_keys=ID3.earlier_keys,
     output:
         trees=WORK / "trees.json",
+        key=ID3.key,
     log:
         LOGS / "id3.log",
-    conda:
-        own_environment
     resources:
         mem_mb=2000,
         runtime=30,
     params:
-        plan=PLAN.as_param,
-    script:
-        "../../scripts/id3.py"
+        **ID3.settings,
+    run:
+        ID3.run(input, output, log)
+
+
+ROUGH_SET = RUN.step(
+    "rough_set",
+    reads=["grades", "analysis.conflicts", "analysis.reduct", "analysis.guards"],
+    after=[DISCRETISE],
+)
 
 
 rule rough_set:
@@ -45,19 +79,26 @@ rule rough_set:
     input:
         roster=WORK / "roster.json",
         bands=WORK / "bands.json",
+        earlier_keys=ROUGH_SET.earlier_keys,
     output:
         rough=WORK / "rough.json",
+        key=ROUGH_SET.key,
     log:
         LOGS / "rough_set.log",
-    conda:
-        own_environment
     resources:
         mem_mb=2000,
         runtime=30,
     params:
-        plan=PLAN.as_param,
-    script:
-        "../../scripts/rough_set.py"
+        **ROUGH_SET.settings,
+    run:
+        ROUGH_SET.run(input, output, log)
+
+
+MODEL = FUSE = RUN.step(
+    "fuse",
+    reads=["grades", "indicators.weight", "weights", "thresholds", "analysis.guards"],
+    after=[ID3, ROUGH_SET],
+)
 
 
 rule fuse:
@@ -67,16 +108,16 @@ rule fuse:
         bands=WORK / "bands.json",
         trees=WORK / "trees.json",
         rough=WORK / "rough.json",
+        earlier_keys=FUSE.earlier_keys,
     output:
         model=WORK / "model.json",
+        key=FUSE.key,
     log:
         LOGS / "fuse.log",
-    conda:
-        own_environment
     resources:
         mem_mb=2000,
         runtime=30,
     params:
-        plan=PLAN.as_param,
-    script:
-        "../../scripts/fuse.py"
+        **FUSE.settings,
+    run:
+        FUSE.run(input, output, log)

@@ -1,20 +1,50 @@
 # Needs the tables that config.yaml names. Makes the roster that every later step reads.
 
+INGEST = RUN.step(
+    "ingest",
+    reads=[
+        "period",
+        "language",
+        "input",
+        "history",
+        "overrides",
+        "columns",
+        "grades",
+        "rating_cuts",
+        "grading",
+        "exclude",
+        "protected",
+        "families",
+        "indicators.scored",
+        "indicators.categorical",
+        "indicators.better",
+        "indicators.levels",
+        "indicators.cuts",
+        "indicators.method",
+        "indicators.bands",
+        "indicators.raters",
+        "indicators.actual",
+        "indicators.target",
+    ],
+)
+
 
 rule ingest:
     """Read, check and join the tables, and keep only the columns that the config names."""
+    input:
+        tables=RUN.tables,
+        last_period=RUN.earlier_release,
     output:
         roster=WORK / "roster.json",
         cells=WORK / "cells.json",
         protected=WORK / "protected.json",
+        key=INGEST.key,
     log:
         LOGS / "ingest.log",
-    conda:
-        own_environment
     resources:
         mem_mb=4000,
         runtime=30,
     params:
-        plan=PLAN.as_param,
-    script:
-        "../../scripts/ingest.py"
+        **INGEST.settings,
+    run:
+        INGEST.run(input, output, log)

@@ -1,21 +1,39 @@
 # Needs the assessments. Makes the letters in the cache, and a list of those in each shard.
 
+LETTERS = RUN.step(
+    "letters",
+    reads=[
+        "organisation",
+        "period",
+        "history",
+        "columns",
+        "grades",
+        "meanings",
+        "letter",
+        "indicators.label",
+        "indicators.unit",
+        "indicators.advice",
+    ],
+    after=[ASSESS],
+)
+
 
 rule letters:
-    """Print one shard of the letters."""
+    """Print one shard of the letters, except those that are in the cache."""
     input:
         model=WORK / "model.json",
         assessed=WORK / "assessments.jsonl",
+        templates=RUN.templates,
+        release=RUN.release,
+        earlier_keys=LETTERS.earlier_keys,
     output:
-        manifest=temp(PLAN.printing / "{shard}-of-{shards}.json"),
+        manifest=LETTERS.manifest,
     log:
         LOGS / "letters-{shard}-of-{shards}.log",
-    conda:
-        own_environment
     resources:
         mem_mb=2000,
         runtime=240,
     params:
-        plan=PLAN.as_param,
-    script:
-        "../../scripts/letters.py"
+        **LETTERS.settings,
+    run:
+        LETTERS.run(input, output, log, wildcards)

@@ -1,25 +1,46 @@
 # Needs the report and every shard. Makes reports/<period>, and a receipt for it.
 #
-# reports/ is not an output, since Snakemake deletes those before it knows that a job will succeed.
+# Snakemake deletes a job's outputs before it knows that the job will succeed. So `publish` swaps the
+# folder into place itself, and the rules after it only let its files be asked for by path.
+
+PUBLISH = RUN.step("publish", after=[REPORT, LETTERS])
 
 
 rule publish:
     """Reconcile the letters with the roster, and swap the outputs into place."""
     input:
         tally=WORK / "tally.json",
-        files=[WORK / name for name in REPORT_FILES],
-        manifests=[
-            PLAN.printing / f"{shard + 1}-of-{WIRING.shards}.json"
-            for shard in range(WIRING.shards)
-        ],
+        files=[WORK / name for name in REPORT_FILES + EVIDENCE],
+        manifests=LETTERS.manifests,
+        earlier_keys=PUBLISH.earlier_keys,
     output:
-        receipt=WIRING.receipt,
+        key=PUBLISH.key,
     log:
         LOGS / "publish.log",
     localrule: True
-    conda:
-        own_environment
-    params:
-        plan=PLAN.as_param,
-    script:
-        "../../scripts/publish.py"
+    run:
+        PUBLISH.run(input, output, log)
+
+
+rule deliverable:
+    """One published file, such as results.csv or a letter. It publishes the whole period."""
+    input:
+        RUN.always("deliverable"),
+    output:
+        update(PUBLISHED / "{file}"),
+    log:
+        LOGS / "deliverable" / "{file}.log",
+    wildcard_constraints:
+        file="|".join([*REPORT_FILES, r"letters/[^/]+\.pdf"]),
+    localrule: True
+    run:
+        RUN.require(output[0], log[0])
+
+
+for folder in (PUBLISHED, PUBLISHED / "letters"):
+
+    rule:
+        name:
+            str(folder)
+        input:
+            RUN.published,

@@ -1,1 +1,1 @@
-"""Sealed releases: signed BagIt bags in `archive/<period>/<n>/`."""
+"""The sealed format: signed BagIt bags in `archive/<period>/<n>/`."""

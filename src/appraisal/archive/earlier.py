@@ -1,23 +1,20 @@
 """What other periods' releases mean for this one. Their grades are what employees were told."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from appraisal.archive.release import ARCHIVE, Release, last_release
-from appraisal.config import Config
-from appraisal.errors import InputError, some
-from appraisal.text import fold
-
-if TYPE_CHECKING:
-    from appraisal.roster import Roster
+from appraisal.archive.release import Archive, Release
+from appraisal.base.errors import InputError, some
+from appraisal.base.text import fold
+from appraisal.config.settings import Config
 
 
-def earlier_release(config: Config, files: Mapping[str, str]) -> Release | None:
+def earlier_release(archive: Archive, config: Config, files: Mapping[str, str]) -> Release | None:
     """By the stated period, or else by its name in the table's, or else by the table's hash."""
     if not config.history:
         return None
     tables = config.history[-1]
-    sealed = _other_periods(config)
+    sealed = _other_periods(archive, config)
     if tables[0].period:
         return sealed.get(tables[0].period)
     title = fold(f"{tables[0].path}/{tables[0].sheet or ''}").replace("-", "")
@@ -36,9 +33,9 @@ def earlier_release(config: Config, files: Mapping[str, str]) -> Release | None:
     return None
 
 
-def _other_periods(config: Config) -> dict[str, Release]:
-    names = sorted(path.name for path in ARCHIVE.glob("[!.]*/") if path.name != config.period)
-    return {name: release for name in names if (release := last_release(name))}
+def _other_periods(archive: Archive, config: Config) -> dict[str, Release]:
+    names = (name for name in archive.periods() if name != config.period)
+    return {name: release for name in names if (release := archive.last(name))}
 
 
 def _inputs(release: Release) -> set[str]:
@@ -58,13 +55,18 @@ def remembered_grades(release: Release, grades: list[str]) -> dict[str, int]:
     return dict(zip(people["id"], people["previous"], strict=True)) if same else {}
 
 
-def check_leftovers(config: Config, files: Mapping[str, str], roster: "Roster") -> None:
-    """A config that is carried into a new period may still name the old period's tables."""
+def leftovers(
+    archive: Archive, config: Config, files: Mapping[str, str], people: Any
+) -> Iterator[str]:
+    """Notices that a config, carried into a new period, still names the old period's tables.
+
+    Old decisions are an error. `people` is `Roster.people`.
+    """
     own = {files[table.path] for table in config.input}
-    decisions = _decisions(roster.people)
-    for period, release in _other_periods(config).items():
+    decisions = _decisions(people)
+    for period, release in _other_periods(archive, config).items():
         if own == _inputs(release) and config.input[0].sheet == release.config.input[0].sheet:
-            roster.notices.append(f"The input is the very one that was approved for {period}.")
+            yield f"The input is the very one that was approved for {period}."
         if decisions and config.overrides and release.config.overrides:
             sealed = _decisions(release.people())
             if spent := sorted(decision[0] for decision in decisions & sealed):

@@ -3,8 +3,8 @@
 from typing import Any
 
 from appraisal.archive.release import Release
-from appraisal.config import Config
-from appraisal.errors import InputError, some
+from appraisal.base.errors import InputError, some
+from appraisal.config.settings import Config
 
 _WORDING = {"indicators": {"__all__": {"label", "unit", "advice"}}}
 

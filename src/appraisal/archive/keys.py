@@ -10,8 +10,8 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from platformdirs import user_config_path
 
-from appraisal.errors import Failure, InputError
-from appraisal.store import digest, write
+from appraisal.base.errors import Failure, InputError
+from appraisal.base.storage import digest, write
 
 _PRIVATE = "signing-key.pem"
 _PEM = serialization.Encoding.PEM

@@ -11,12 +11,12 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from appraisal.config import Config
-from appraisal.editions import Editions
-from appraisal.errors import Failure
-from appraisal.store import digest, parse
+from appraisal.base.errors import Failure
+from appraisal.base.storage import digest, parse
+from appraisal.config.settings import Config
+from appraisal.records.edition import Editions
+from appraisal.records.files import EDITIONS, ROSTER, SETTINGS
 
-ARCHIVE = Path("archive")
 FORMAT = 1
 MANIFEST = "manifest-sha256.txt"
 TAG_MANIFEST = "tagmanifest-sha256.txt"
@@ -56,20 +56,21 @@ class Release:
         return digest(self._bytes(TAG_MANIFEST))
 
     @cached_property
-    def _manifest(self) -> bytes:
-        return self._listed(MANIFEST, self._bytes(TAG_MANIFEST))
+    def _manifest(self) -> dict[str, str]:
+        return parse_manifest(self._listed(MANIFEST, parse_manifest(self._bytes(TAG_MANIFEST))))
 
     def names(self, folder: str) -> list[str]:
         """The files that were sealed in a folder of the payload."""
-        return re.findall(f" data/{folder}/(.+)\n", self._manifest.decode())
+        start = f"data/{folder}/"
+        return [name.removeprefix(start) for name in self._manifest if name.startswith(start)]
 
     def read(self, name: str) -> bytes:
         """A file of the payload, provided that it is as the manifest has it."""
         return self._listed(f"data/{name}", self._manifest)
 
-    def _listed(self, name: str, manifest: bytes) -> bytes:
+    def _listed(self, name: str, manifest: dict[str, str]) -> bytes:
         data = self._bytes(name)
-        if not re.search(f"{digest(data)} +{re.escape(name)}\n".encode(), manifest):
+        if manifest.get(name) != digest(data):
             raise self._damaged(name, "has been edited")
         return data
 
@@ -92,41 +93,50 @@ class Release:
     @cached_property
     def config(self) -> Config:
         assert self.approval
-        return Config.model_validate_json(self.read("config.json"))
+        return Config.model_validate_json(self.read(SETTINGS))
 
     def fitted_from(self) -> dict[str, bytes]:
         """The config and roster behind the model: an earlier release's, if it was frozen."""
         folder = f"{FITTED_FROM}/" if self.names(FITTED_FROM) else ""
-        return {name: self.read(folder + name) for name in ("config.json", "roster.json")}
+        return {name: self.read(folder + name) for name in (SETTINGS, ROSTER)}
 
     def people(self) -> dict[str, list[Any]]:
         """The columns of `Roster.people`, without pandas."""
-        columns: dict[str, list[Any]] = from_json(self.read("roster.json"))["people"]
+        columns: dict[str, list[Any]] = from_json(self.read(ROSTER))["people"]
         return columns
 
     def editions(self) -> Editions:
-        return parse(self.read("letters.json"), Editions)
+        return parse(self.read(EDITIONS), Editions)
 
 
-def releases(period: str, archive: Path = ARCHIVE) -> list[Release]:
-    found = (
-        path for path in (archive / period).glob("*") if re.fullmatch("[1-9][0-9]*", path.name)
-    )
-    return sorted(map(Release, found), key=lambda release: release.number)
+def parse_manifest(data: bytes) -> dict[str, str]:
+    """Each path's hash."""
+    lines = (line.split(None, 1) for line in data.decode(errors="replace").split("\n"))
+    return {line[1]: line[0] for line in lines if len(line) == 2}
 
 
-def last_release(period: str) -> Release | None:
-    return next(reversed(releases(period)), None)
+@dataclass(frozen=True)
+class Archive:
+    folder: Path
 
+    def periods(self) -> list[str]:
+        return sorted(path.name for path in self.folder.glob("[!.]*/"))
 
-def required_release(period: str, number: int | None = None) -> Release:
-    if found := [each for each in releases(period) if number in (None, each.number)]:
-        return found[-1]
-    if number is not None:
-        raise Failure(f"{ARCHIVE / period} has no release {number}.")
-    raise Failure(f"{period} has no release yet. Make one with `appraisal approve --by NAME`.")
+    def releases(self, period: str) -> list[Release]:
+        paths = (self.folder / period).glob("*")
+        found = (Release(path) for path in paths if re.fullmatch("[1-9][0-9]*", path.name))
+        return sorted(found, key=lambda release: release.number)
 
+    def last(self, period: str) -> Release | None:
+        return next(reversed(self.releases(period)), None)
 
-def known_editions(period: str) -> Editions:
-    """The latest of everyone who was ever in a release, so that no version number is used twice."""
-    return {who: each for release in releases(period) for who, each in release.editions().items()}
+    def required(self, period: str, number: int | None = None) -> Release:
+        if found := [each for each in self.releases(period) if number in (None, each.number)]:
+            return found[-1]
+        if number is not None:
+            raise Failure(f"{self.folder / period} has no release {number}.")
+        raise Failure(f"{period} has no release yet. Make one with `appraisal approve --by NAME`.")
+
+    def known_editions(self, period: str) -> Editions:
+        """The latest of everyone who was ever in a release, so that no version is used twice."""
+        return {who: each for r in self.releases(period) for who, each in r.editions().items()}

@@ -12,16 +12,17 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from appraisal.archive import keys
-from appraisal.archive.release import MANIFEST, SIGNATURE, TAG_MANIFEST, Release, releases
-from appraisal.errors import Failure
-from appraisal.store import file_digests
-from appraisal.text import tidy
-
-
-def listed(manifest: Path) -> dict[str, str]:
-    """Each path's hash."""
-    lines = (line.split(None, 1) for line in _bytes(manifest).decode(errors="replace").split("\n"))
-    return {line[1]: line[0] for line in lines if len(line) == 2}
+from appraisal.archive.release import (
+    MANIFEST,
+    SIGNATURE,
+    TAG_MANIFEST,
+    Archive,
+    Release,
+    parse_manifest,
+)
+from appraisal.base.errors import Failure
+from appraisal.base.storage import file_digests
+from appraisal.base.text import tidy
 
 
 def _bytes(path: Path) -> bytes:
@@ -40,7 +41,7 @@ def signature_faults(release: Release, trusted: Sequence[Ed25519PublicKey]) -> I
 
 def require_intact(release: Release) -> None:
     """Before anything is built on a release, or sent from it."""
-    chain = releases(release.folder.parent.name)
+    chain = Archive(release.folder.parents[1]).releases(release.folder.parent.name)
     if problems := [*faults(release, keys.trusted_keys()), *chain_faults(chain)]:
         raise Failure(*problems)
 
@@ -48,7 +49,7 @@ def require_intact(release: Release) -> None:
 def faults(release: Release, trusted: Sequence[Ed25519PublicKey]) -> Iterator[str]:
     yield from signature_faults(release, trusted)
     folder = release.folder
-    expected = listed(folder / MANIFEST) | listed(folder / TAG_MANIFEST)
+    expected = parse_manifest(_bytes(folder / MANIFEST) + b"\n" + _bytes(folder / TAG_MANIFEST))
     present, signing = _files(folder), {TAG_MANIFEST, SIGNATURE}
     changes = dict.fromkeys((expected.keys() | signing) - present, "was removed")
     if (

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from appraisal import limits
-from appraisal.errors import Findings
+from appraisal.base import limits
+from appraisal.base.errors import Remarks
+from appraisal.base.text import paragraphs
 from appraisal.ingest.tables.column import Column, is_blank
 from appraisal.ingest.tables.grid import Objects
 from appraisal.maths.table import Flags
-from appraisal.text import paragraphs
 
 _RICH = re.compile(r"(?i)\s*<(p|div|ul|ol)(\s[^<>]*)?>")
 _WORD = re.compile(r"[^\s\u0e00-\u0eff\u3000-\u9fff]+")  # Thai and Chinese need no spaces
@@ -24,7 +24,7 @@ _SYMBOLS = str.maketrans(
 _BULLET = re.compile("(?m)^(?:[ \t]*[\uf021-\uf0ff]|[ \t]*[o·§](?=\t))[ \t]*")
 
 
-def comments(column: Column, assessed: Flags, findings: Findings) -> Objects:
+def comments(column: Column, assessed: Flags, remarks: Remarks) -> Objects:
     """Each paragraph is one line."""
     texts = column.map(_comment)
     for fault, size, limit in (
@@ -33,7 +33,7 @@ def comments(column: Column, assessed: Flags, findings: Findings) -> Objects:
         ("paragraphs", lambda text: text.count("\n") + 1, limits.COMMENT_LINES),
     ):
         over = assessed & (np.fromiter(map(size, texts), np.int64, len(texts)) > limit)
-        column.report(findings, over, f"a comment has over {limit:,} {fault}", "Shorten it.")
+        column.report(remarks, over, f"a comment has over {limit:,} {fault}", "Shorten it.")
     return texts
 
 

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from appraisal import limits
-from appraisal.config import Config
-from appraisal.errors import Findings, InputError
+from appraisal.base import limits
+from appraisal.base.errors import InputError, Remarks
+from appraisal.base.project import Project
+from appraisal.config.settings import Config
 
 
-def read_file(project: Path, path: str) -> bytes:
-    file = project / Path(path).expanduser()
+def read_file(file: Path, path: str) -> bytes:
+    """`path` is the file as the user named it."""
     try:
         if not file.is_file():
             raise InputError(f"{path}: there is no such file. Correct the path.")
@@ -22,10 +23,10 @@ def read_file(project: Path, path: str) -> bytes:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def read_files(project: Path, config: Config) -> dict[str, bytes]:
-    findings, files = Findings(), {}
+def read_files(project: Project, config: Config) -> dict[str, bytes]:
+    remarks, files = Remarks(), {}
     for path in dict.fromkeys(source.path for source in config.sources):
-        with findings.collecting():
-            files[path] = read_file(project, path)
-    findings.stop_on_problems()
+        with remarks.collecting():
+            files[path] = read_file(project.file(path), path)
+    remarks.stop_on_problems()
     return files

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from appraisal import limits
-from appraisal.config import ROW_NUMBER, Columns, Source
-from appraisal.errors import Findings, InputError, counted, did_you_mean, quoted, some
+from appraisal.base import limits
+from appraisal.base.errors import InputError, Remarks, counted, did_you_mean, quoted, some
+from appraisal.base.text import fold, lookalikes, name_key
+from appraisal.config.settings import ROW_NUMBER, Columns, Source
 from appraisal.ingest.tables.column import Column
 from appraisal.ingest.tables.grid import Objects, check_size
 from appraisal.ingest.tables.sheet import Sheet, read_sheet
 from appraisal.ingest.values import identifiers
 from appraisal.maths.table import Flags
-from appraisal.text import fold, lookalikes, name_key
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,12 @@ class Joined:
     headings: list[str]
     read: list[str]  # a sentence on each table
 
-    def require(self, name: str, findings: Findings) -> Column | None:
+    def require(self, name: str, remarks: Remarks) -> Column | None:
         if name not in self.columns:
             hint = did_you_mean(name, self.headings) or " Add it, or correct the config."
             hint += lookalikes(name)
             files = " or ".join(self.absent)
-            findings.problems.append(f"{files}: there is no column {quoted(name)}.{hint}")
+            remarks.problems.append(f"{files}: there is no column {quoted(name)}.{hint}")
         return self.columns.get(name)
 
 
@@ -55,7 +55,7 @@ def join(
     files: Mapping[str, bytes],
     roles: Columns,
     wanted: Collection[str],
-    findings: Findings,
+    remarks: Remarks,
     allowance: Allowance,
 ) -> Joined:
     """Raises InputError where a table cannot be read at all."""
@@ -63,7 +63,7 @@ def join(
     for source in sources:
         allowance.check()
         try:
-            sheet, ids = _keyed(source, files[source.path], roles, wanted, findings)
+            sheet, ids = _keyed(source, files[source.path], roles, wanted, remarks)
             allowance.cells += len(ids) * len(sheet.columns)
             allowance.check()
             sheets.append(sheet)
@@ -90,42 +90,42 @@ def join(
         for name, column in sheet.columns.items():
             aligned = column.aligned(places)
             if name in columns and name != roles.id:
-                _compare(columns[name], aligned, findings)
+                _compare(columns[name], aligned, remarks)
             columns.setdefault(name, aligned)
-    _report_unmatched(everyone, absent, findings)
+    _report_unmatched(everyone, absent, remarks)
     return Joined(everyone, columns, absent, headings, read)
 
 
 def _keyed(
-    source: Source, data: bytes, roles: Columns, wanted: Collection[str], findings: Findings
+    source: Source, data: bytes, roles: Columns, wanted: Collection[str], remarks: Remarks
 ) -> tuple[Sheet, Objects]:
     key = source.id or roles.id
     names = [each for each in (roles.name, roles.surname, roles.email) if each]
     if key == ROW_NUMBER:
-        sheet = read_sheet(data, source, findings, wanted, names=names)
+        sheet = read_sheet(data, source, remarks, wanted, names=names)
         return sheet, np.array([str(n + 1) for n in range(len(sheet.rows))], object)
-    sheet = read_sheet(data, source, findings, list(dict.fromkeys([key, *wanted])), [key], names)
+    sheet = read_sheet(data, source, remarks, list(dict.fromkeys([key, *wanted])), [key], names)
     if key not in sheet.columns:
         hint = did_you_mean(key, sheet.headings) or " Correct `columns.id`, or the header."
         raise InputError(f"{sheet.name}: there is no id column {quoted(key)}.{hint}")
-    return sheet, identifiers(sheet.columns[key], findings)
+    return sheet, identifiers(sheet.columns[key], remarks)
 
 
-def _compare(first: Column, second: Column, findings: Findings) -> None:
+def _compare(first: Column, second: Column, remarks: Remarks) -> None:
     unequal = (first.cells != second.cells) & (first.rows > 0) & (second.rows > 0)
     first, second = first.take(unequal), second.take(unequal)
     ours, theirs = ([each.map(name_key) for each in (c, c.unformatted())] for c in (first, second))
     differs = (ours[0] != theirs[0]) & (ours[1] != theirs[1]) & (theirs[0] != "")
     fault = f"not what {first.file} has for the same id"
-    second.report(findings, differs, fault, "Make them agree, or rename the column in one table.")
+    second.report(remarks, differs, fault, "Make them agree, or rename the column in one table.")
 
 
-def _report_unmatched(everyone: Objects, absent: dict[str, Flags], findings: Findings) -> None:
+def _report_unmatched(everyone: Objects, absent: dict[str, Flags], remarks: Remarks) -> None:
     for name, lacking in absent.items():
         if not lacking.any():
             continue
         ids = everyone[lacking].tolist()
-        findings.notices.append(
+        remarks.notices.append(
             f"{name} has no row for {counted(len(ids), 'id')}: {some(list(map(quoted, ids)), 20)}. "
             "They get no letter, and each is listed in results.csv."
         )
@@ -137,7 +137,7 @@ def _report_unmatched(everyone: Objects, absent: dict[str, Flags], findings: Fin
             if (key := fold(each).lstrip("0")) in alike
         ]
         if pairs:
-            findings.problems.append(
+            remarks.problems.append(
                 f"{name} has ids that differ from another table's only in leading zeros, case or "
                 f"spacing: {some(pairs, 10)}. If they are the same people, write them alike."
             )

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from appraisal.config import Config, Source
-from appraisal.errors import Findings, InputError
+from appraisal.base.errors import InputError, Remarks
+from appraisal.base.text import tidy
+from appraisal.config.settings import Config, Source
 from appraisal.ingest.tables.column import is_blank
 from appraisal.ingest.tables.sheet import read_sheet
 from appraisal.ingest.values import identifiers, positions
-from appraisal.roster import ASSESSED
-from appraisal.text import tidy
+from appraisal.records.roster import ASSESSED
 
 _HEADINGS = {
     "id": ["id", "工号", "工號"],
@@ -21,7 +21,7 @@ _HEADINGS = {
 
 
 def apply_overrides(
-    people: pd.DataFrame, config: Config, source: Source, data: bytes, findings: Findings
+    people: pd.DataFrame, config: Config, source: Source, data: bytes, remarks: Remarks
 ) -> str:
     """Fill in the `override` columns of `people`. Their `rating` stays as the manager gave it.
 
@@ -29,7 +29,7 @@ def apply_overrides(
     """
     headings = _HEADINGS | {"id": [*_HEADINGS["id"], source.id or config.columns.id]}
     wanted = [name for names in headings.values() for name in names]
-    sheet = read_sheet(data, source, findings, wanted, headings["id"], may_be_empty=True)
+    sheet = read_sheet(data, source, remarks, wanted, headings["id"], may_be_empty=True)
     columns = {
         role: sheet.columns[name]
         for role, names in headings.items()
@@ -41,18 +41,18 @@ def apply_overrides(
             f"{sheet.name}: there is no column {', '.join(lacking)}. The table of overrides needs "
             f"{', '.join(headings)}."
         )
-    ids = identifiers(columns["id"], findings)
-    grades = positions(columns["grade"], config.grades, findings, "grades")
+    ids = identifiers(columns["id"], remarks)
+    grades = positions(columns["grade"], config.grades, remarks, "grades")
     for role in ("grade", "who", "when", "why"):
         blank = columns[role].map(tidy) == ""
         if role == "grade":
             blank = np.isnan(grades) & columns[role].map(is_blank, bool)
-        columns[role].report(findings, blank, "missing", "Every decision needs this. Fill it in.")
+        columns[role].report(remarks, blank, "missing", "Every decision needs this. Fill it in.")
     assessed = people[people["status"] == ASSESSED]
     row_of = dict(zip(assessed["id"], assessed.index, strict=True))
     known = np.array([each in row_of for each in ids], np.bool_)
     fault = "not the id of anyone who is assessed"
-    columns["id"].report(findings, ~known & (ids != ""), fault, "Correct it, or delete the row.")
+    columns["id"].report(remarks, ~known & (ids != ""), fault, "Correct it, or delete the row.")
     rows = [row_of[each] for each in ids[known]]
     people.loc[rows, "override"] = np.nan_to_num(grades[known], nan=-1).astype(np.int64)
     for role in ("who", "when", "why"):

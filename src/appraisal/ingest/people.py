@@ -5,57 +5,57 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from appraisal import limits
-from appraisal.config import Config, period_of
-from appraisal.errors import Findings, quoted, some
+from appraisal.base import limits
+from appraisal.base.errors import Remarks, quoted, some
+from appraisal.base.languages import CHOICES, language_named
+from appraisal.config.settings import Config, period_of
 from appraisal.ingest.comments import comments
 from appraisal.ingest.period import Period, exclusions
 from appraisal.ingest.tables.column import is_blank
 from appraisal.ingest.tables.grid import Objects
 from appraisal.ingest.values import labels, too_long
-from appraisal.languages import CHOICES, language_named
-from appraisal.roster import ASSESSED, GRADES, NO_GRADE, NOT_RATED, TEXTS
+from appraisal.records.roster import ASSESSED, GRADES, NO_GRADE, NOT_RATED, TEXTS
 
 _SPREADSHEET_ERRORS = {
     "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
 }  # fmt: skip
 
 
-def read_people(config: Config, period: Period, findings: Findings) -> pd.DataFrame:
+def read_people(config: Config, period: Period, remarks: Remarks) -> pd.DataFrame:
     table, size = period.table, len(period.grades)
     texts = {name: np.full(size, "", object) for name in TEXTS}
     texts |= {"id": table.ids, "family": period.families, "status": _statuses(config, period)}
     texts["language"][:] = config.language
     assessed = texts["status"] == ASSESSED
     for role, name in config.columns:
-        if role in ("id", "rating") or not name or not (column := table.require(name, findings)):
+        if role in ("id", "rating") or not name or not (column := table.require(name, remarks)):
             continue
         if role == "family":
-            column.report(findings, assessed & (period.families == ""), "no family", "Fill it in.")
+            column.report(remarks, assessed & (period.families == ""), "no family", "Fill it in.")
         elif role == "language":
             chosen = column.map(
                 lambda t: config.language if is_blank(t) else language_named(t) or ""
             )
-            column.report(findings, assessed & (chosen == ""), "not a language", f"Use {CHOICES}.")
+            column.report(remarks, assessed & (chosen == ""), "not a language", f"Use {CHOICES}.")
             texts[role] = chosen
         elif role == "comment":
-            texts[role] = comments(column, assessed, findings)
+            texts[role] = comments(column, assessed, remarks)
         elif role != "exclude":
             texts[role] = (
                 column.tidied() if role in ("name", "surname", "email") else labels(column)
             )
-            too_long(column, texts[role], limits.NAME_LENGTH, findings)
+            too_long(column, texts[role], limits.NAME_LENGTH, remarks)
         if role in ("name", "surname", "department", "manager", "comment"):
             broken = np.fromiter(
                 map(_SPREADSHEET_ERRORS.__contains__, texts[role].tolist()), np.bool_
             )
-            column.report(findings, assessed & broken, "a formula's error", "Mend the formula.")
+            column.report(remarks, assessed & broken, "a formula's error", "Mend the formula.")
     if "surname" in texts:
         texts["name"] = np.array(
             list(map(str.strip, texts["name"] + " " + texts.pop("surname"))), object
         )
     if unknown := sorted(set(config.exclude).difference(table.ids)):
-        findings.problems.append(
+        remarks.problems.append(
             f"config.yaml, `exclude`: nobody has the id {some(list(map(quoted, unknown)))}. "
             "Correct it, or remove the line."
         )
@@ -81,12 +81,12 @@ def previous_grades(
     people: pd.DataFrame,
     last: Period,
     approved: Mapping[str, int] | None,
-    findings: Findings,
+    remarks: Remarks,
 ) -> list[int]:
     """Last period's grade, for those who were in the same family."""
     names = [period_of(tables) for tables in config.history]
     if names != sorted(names):
-        findings.notices.append(
+        remarks.notices.append(
             "Letters do not show last period's grade, since `history` may not be oldest first. "
             "Reorder it, or give each table a `period` that sorts so."
         )

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from appraisal.config import EVERYONE, Config, Source
-from appraisal.errors import Findings
+from appraisal.base.errors import Remarks
+from appraisal.base.quantities import PERCENT
+from appraisal.base.text import fold, tidy
+from appraisal.config.settings import EVERYONE, Config, Source
 from appraisal.ingest.join import Allowance, Joined, join
 from appraisal.ingest.tables.column import Column, is_blank
 from appraisal.ingest.tables.grid import Objects
@@ -16,9 +18,7 @@ from appraisal.ingest.tables.numbers import numbers
 from appraisal.ingest.values import labels, positions
 from appraisal.maths.discretise import band
 from appraisal.maths.table import Ints
-from appraisal.quantities import PERCENT
-from appraisal.roster import NO_GRADE
-from appraisal.text import fold, tidy
+from appraisal.records.roster import NO_GRADE
 
 _NOT_EXCLUDED = {"no", "n", "false", "0", "否"}
 
@@ -35,22 +35,22 @@ def read_period(
     sources: list[Source],
     files: Mapping[str, bytes],
     wanted: list[str],
-    findings: Findings,
+    remarks: Remarks,
     allowance: Allowance,
     current: bool,
 ) -> Period:
-    noted = len(findings.notices)
-    table = join(sources, files, config.columns, list(dict.fromkeys(wanted)), findings, allowance)
+    noted = len(remarks.notices)
+    table = join(sources, files, config.columns, list(dict.fromkeys(wanted)), remarks, allowance)
     if not current:
-        del findings.notices[noted:]  # nobody's letter is withheld for a gap in history
+        del remarks.notices[noted:]  # nobody's letter is withheld for a gap in history
     grades = np.full(len(table.ids), np.nan)
     name = config.columns.rating
     optional = current and config.grading == "computed" and name not in table.columns
-    if name and not optional and (column := table.require(name, findings)):
+    if name and not optional and (column := table.require(name, remarks)):
         considered = exclusions(config, table) == "" if current else np.isnan(grades)
-        grades[considered] = _ratings(config, column.take(considered), findings)
+        grades[considered] = _ratings(config, column.take(considered), remarks)
     families = np.full(len(table.ids), EVERYONE, object)
-    if config.columns.family and (column := table.require(config.columns.family, findings)):
+    if config.columns.family and (column := table.require(config.columns.family, remarks)):
         listed = {fold(each): each for each in config.families}
         spelt = labels(column)
         named = {each: listed.get(fold(each), each) for each in set(spelt)}
@@ -58,10 +58,10 @@ def read_period(
     return Period(table, np.nan_to_num(grades, nan=NO_GRADE).astype(np.int64), families)
 
 
-def _ratings(config: Config, column: Column, findings: Findings) -> Any:
+def _ratings(config: Config, column: Column, remarks: Remarks) -> Any:
     if config.rating_cuts is None:
-        return positions(column, config.grades, findings, "grades")
-    read = numbers(column, findings)
+        return positions(column, config.grades, remarks, "grades")
+    read = numbers(column, remarks)
     fractions = read.unit == PERCENT and max(config.rating_cuts) <= 3
     values = (read.values / 100).round(12) if fractions else read.values
     cuts = sorted(config.rating_cuts)

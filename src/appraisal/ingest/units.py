@@ -4,16 +4,15 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from appraisal.config import Indicator
-from appraisal.errors import Findings, quoted
+from appraisal.base.errors import Remarks
+from appraisal.base.quantities import DURATIONS, PERCENT, Quantity, comparable, unit_words
 from appraisal.ingest.tables.numbers import Numbers
-from appraisal.quantities import DURATIONS, PERCENT, Quantity, affix, comparable, unit_words
 
 
-def one_unit(subject: str, units: Collection[str], findings: Findings) -> str:
+def one_unit(subject: str, units: Collection[str], remarks: Remarks) -> str:
     named = max(units, key=bool, default="")
     if odd := [each for each in units if not comparable(each, named)]:
-        findings.problems.append(
+        remarks.problems.append(
             f"{subject} differ: one has {unit_words(named)}, and another {unit_words(odd[0])}. "
             "Write them all alike."
         )
@@ -21,7 +20,7 @@ def one_unit(subject: str, units: Collection[str], findings: Findings) -> str:
 
 
 def check_written(
-    subject: str, written: Sequence[Quantity], cells: Numbers, findings: Findings
+    subject: str, written: Sequence[Quantity], cells: Numbers, remarks: Remarks
 ) -> None:
     """For numbers in the config. A percentage may be given without its sign."""
     known = np.abs(cells.values[~np.isnan(cells.values)])
@@ -34,27 +33,14 @@ def check_written(
             and each.point
             and (each.unit or cells.unit != PERCENT)
         ):
-            findings.problems.append(
+            remarks.problems.append(
                 f"config.yaml, {subject}: the cells have {unit_words(cells.unit)}, and the config "
                 f"{unit_words(each.unit)}. {remedy}"
             )
     most = max(abs(each.point) for each in written)
     scaled = cells.power and cells.unit not in DURATIONS and not any(e.power for e in written)
     if scaled and most * 10**cells.power < 100 * known.max() and most < known.max() / 50:
-        findings.problems.append(
+        remarks.problems.append(
             f"config.yaml, {subject}: the cells are read in full, up to {known.max():,.0f}, and "
             f"the config has {most:g}. {remedy}"
         )
-
-
-def check_label(name: str, indicator: Indicator, unit: str, power: int, findings: Findings) -> None:
-    """The config's `unit` is printed with each value, so it must be true of them."""
-    labels = indicator.unit.values() if isinstance(indicator.unit, dict) else [indicator.unit or ""]
-    for label in labels:
-        stated = affix(label)
-        signs = {each[-1:] for each in (unit, stated.unit if stated else "")} & set("$€£₹₩")
-        if (stated and stated.power and power) or len(signs) > 1:
-            findings.problems.append(
-                f"config.yaml: {quoted(name)} has `unit: {label}`, but its cells are read in "
-                f"{unit or 'full'}, so letters would misstate them. Correct or remove `unit`."
-            )

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from appraisal import limits
-from appraisal.errors import Findings, quoted, some
+from appraisal.base import limits
+from appraisal.base.errors import Remarks, quoted, some
+from appraisal.base.quantities import read_quantity
+from appraisal.base.text import fold, lookalikes, name_key, tidy
 from appraisal.ingest.tables.column import Column, is_blank
 from appraisal.ingest.tables.grid import Objects
 from appraisal.maths.table import Floats
-from appraisal.quantities import read_quantity
-from appraisal.text import fold, lookalikes, name_key, tidy
 
 # Programs write these for a blank. Nan and Null are names, and NA may be North America.
 _NO_NAME = ("nan", "NaN", "null", "NULL")
@@ -26,7 +26,7 @@ def _level_key(text: str) -> str:
     return fold(text) if math.isnan(number) else f"{number!r} {unit * (unit != '分')}"
 
 
-def positions(column: Column, levels: Sequence[str], findings: Findings, setting: str) -> Floats:
+def positions(column: Column, levels: Sequence[str], remarks: Remarks, setting: str) -> Floats:
     """Each cell's place among `levels`, which the config gives under `setting`."""
     places = {_level_key(level): float(place) for place, level in enumerate(levels)}
     exact = {fold(level): float(place) for place, level in enumerate(levels)}
@@ -37,7 +37,7 @@ def positions(column: Column, levels: Sequence[str], findings: Findings, setting
             fold(text), places.get(_level_key(text), math.nan if is_blank(text) else -1)
         )
 
-    column.report_covered(findings)
+    column.report_covered(remarks)
     found: Floats = column.map(place, float)
     if column.styles.any():
         # A format may round a number to another level, or put a word after it.
@@ -45,7 +45,7 @@ def positions(column: Column, levels: Sequence[str], findings: Findings, setting
         found = np.where(stored >= 0, stored, found)
     fault = f"not one of {some([quoted(level) for level in levels], 10)}"
     remedy = f"Correct the cell, or add it to `{setting}`.{lookalikes(''.join(levels))}"
-    column.report(findings, found < 0, fault, remedy)
+    column.report(remarks, found < 0, fault, remedy)
     return np.where(found < 0, math.nan, found)
 
 
@@ -65,13 +65,13 @@ def labels(column: Column) -> Objects:
     return np.array([spelling[key] for key in keys], object)[codes]
 
 
-def identifiers(column: Column, findings: Findings) -> Objects:
+def identifiers(column: Column, remarks: Remarks) -> Objects:
     """Ids as text, exactly as the spreadsheet shows them. Each must be present, and once."""
     ids = column.tidied()
     index = pd.Index(ids, dtype=object)
-    column.report(findings, ids == "", "no id", "Fill it in, or delete the row.")
+    column.report(remarks, ids == "", "no id", "Fill it in, or delete the row.")
     twice = index.duplicated(keep=False) & (ids != "")
-    column.report(findings, twice, "one id on several rows", "Keep one row for each person.")
+    column.report(remarks, twice, "one id on several rows", "Keep one row for each person.")
     # A spreadsheet keeps 15 digits of a number, and takes 1-2 for a date.
     spoilt = column.where(lambda each: each.kind == "number" and each.numeric[0].is_date)
     spoilt |= np.abs(column.numbers) >= 1e15
@@ -79,11 +79,11 @@ def identifiers(column: Column, findings: Findings) -> Objects:
     if "E+" in every or "#" in every:
         spoilt |= np.asarray(index.str.fullmatch(r"\d([.,]\d+)?E\+\d+|#(N/A|[A-Z/0]+[!?]|#+)"))
     remedy = "Format the column as text, and enter the ids again."
-    column.report(findings, spoilt, "an id that the spreadsheet has spoilt", remedy)
-    too_long(column, ids, limits.ID_LENGTH, findings)
+    column.report(remarks, spoilt, "an id that the spreadsheet has spoilt", remedy)
+    too_long(column, ids, limits.ID_LENGTH, remarks)
     return ids
 
 
-def too_long(column: Column, texts: Objects, limit: int, findings: Findings) -> None:
+def too_long(column: Column, texts: Objects, limit: int, remarks: Remarks) -> None:
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-    column.report(findings, lengths > limit, f"over {limit:,} characters", "Shorten it.")
+    column.report(remarks, lengths > limit, f"over {limit:,} characters", "Shorten it.")

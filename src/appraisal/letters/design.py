@@ -13,15 +13,16 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
 
-from appraisal import limits
-from appraisal.config import Config
-from appraisal.decoding import decode
-from appraisal.errors import InputError
-from appraisal.store import digest, fingerprint
+from appraisal.base import limits
+from appraisal.base.decoding import decode
+from appraisal.base.errors import InputError
+from appraisal.base.project import Project
+from appraisal.base.software import TEMPLATES
+from appraisal.base.storage import digest, fingerprint
+from appraisal.config.settings import Config
 
-BUILT_IN = Path(__file__).parents[1] / "templates"
 TEMPLATE, STYLE = "letter.html", "letter.css"
-BUILT_IN_NAMES = {f"default/{name}": BUILT_IN / name for name in (TEMPLATE, STYLE)}
+BUILT_IN_NAMES = {f"default/{name}": TEMPLATES / name for name in (TEMPLATE, STYLE)}
 _LOGO_TYPES = (".png", ".jpg", ".jpeg", ".svg")
 
 
@@ -30,19 +31,23 @@ class Design:
     files: dict[str, bytes]  # the project's by their own names, and the product's under default/
 
     @classmethod
-    def of(cls, project: Path, config: Config) -> Design:
-        folder = project / config.letter.templates
+    def of(cls, project: Project, config: Config) -> Design:
+        return cls({name: path.read_bytes() for name, path in cls.paths(project, config).items()})
+
+    @staticmethod
+    def paths(project: Project, config: Config) -> dict[str, Path]:
+        folder = project.root / config.letter.templates
         if config.letter.templates != "templates" and not folder.is_dir():
             raise InputError(
                 f"config.yaml, `letter.templates`: there is no folder {folder.name!r}."
             )
-        if project.resolve().is_relative_to(folder.resolve()):
+        if project.root.resolve().is_relative_to(folder.resolve()):
             raise InputError(
                 "config.yaml, `letter.templates`: give the templates a folder of their own."
             )
         paths = _files_in(folder) | BUILT_IN_NAMES
         if logo := config.letter.logo:
-            path = project / logo
+            path = project.root / logo
             if not path.is_file() or path.suffix.lower() not in _LOGO_TYPES:
                 raise InputError(
                     f"config.yaml, `letter.logo`: {logo} is not a PNG, JPEG or SVG file."
@@ -52,7 +57,7 @@ class Design:
             raise InputError(
                 f"The templates and logo are over the limit of {limits.DESIGN_BYTES >> 20} MB."
             )
-        return cls({name: path.read_bytes() for name, path in sorted(paths.items())})
+        return dict(sorted(paths.items()))
 
     @property
     def logo(self) -> str | None:

@@ -9,15 +9,15 @@ from typing import Any
 
 from jinja2 import TemplateNotFound, TemplateSyntaxError, nodes
 
-from appraisal.assessment import Assessment
-from appraisal.config import Config, Wording
-from appraisal.errors import InputError, did_you_mean
-from appraisal.languages import in_language
+from appraisal.base.errors import InputError, did_you_mean
+from appraisal.base.languages import in_language
+from appraisal.config.settings import Config, Wording
+from appraisal.i18n.phrases import phrasebook
 from appraisal.letters.design import STYLE, TEMPLATE, Design
 from appraisal.letters.sandbox import Sandbox
-from appraisal.letters.wording import Writer
-from appraisal.model import Model
-from appraisal.phrases import phrasebook
+from appraisal.letters.wording import Sentences
+from appraisal.records.assessment import Assessment
+from appraisal.records.model import Model
 
 _LATIN = '"Noto Sans", "Noto Sans CJK SC"'
 _FONTS = {
@@ -33,8 +33,8 @@ class Markup:
     def __init__(self, config: Config, model: Model, design: Design) -> None:
         self.config, self.design = config, design
         self.environment = Sandbox(self._source)
-        self.writer = cache(
-            lambda family, language: Writer(config, family, model[family], language)
+        self.sentences = cache(
+            lambda family, language: Sentences(config, family, model[family], language)
         )
         self.shared = cache(self._shared)
         self.template = TEMPLATE if TEMPLATE in design.files else f"default/{TEMPLATE}"
@@ -93,7 +93,7 @@ class Markup:
         }
 
     def html(self, person: Assessment, version: int = 1) -> str:
-        letter = self.writer(person.family, person.language).word(person)
+        letter = self.sentences(person.family, person.language).word(person)
         correction = phrasebook(person.language).correction(version) if version > 1 else ""
         try:
             return self.environment.render(

@@ -11,7 +11,7 @@ from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
-from appraisal import limits
+from appraisal.base import limits
 from appraisal.letters.design import BUILT_IN_NAMES
 from appraisal.letters.wording import Letter
 

@@ -1,25 +1,25 @@
 """Finds what would stop the letters from being printed, by printing as few of them as show it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable
 from html import escape, unescape
 
 import pandas as pd
 
-from appraisal.assessment import Assessment
-from appraisal.config import Config
-from appraisal.languages import in_language
+from appraisal.base.languages import in_language
+from appraisal.config.settings import Config
+from appraisal.letters.issuing import issue
 from appraisal.letters.markup import Markup
-from appraisal.letters.plain import MissingGlyphs
-from appraisal.letters.press import Press
-from appraisal.letters.printer import no_glyph
-from appraisal.roster import NO_GRADE
+from appraisal.letters.pdf.printer import Printer, no_glyph
+from appraisal.letters.proofs import Proofs
+from appraisal.records.assessment import Assessment
+from appraisal.records.roster import NO_GRADE
 
 # Whatever makes the renderer load a file.
 _REFERENCE = re.compile(
     r"""(?i)\b(?:src|srcset|href|data)\s*=\s*("[^"]*"|'[^']*'|\S+)|url\([^)]*|@import[^;]*"""
 )
-_MOST_PROBLEMS = 20
 _OWN_TEXTS = ("id", "name", "family", "department", "manager", "comment")
 
 
@@ -45,7 +45,7 @@ def try_letters(markup: Markup, people: Iterable[Assessment]) -> None:
     character. So one letter is printed for each set of references, and one for each character that
     a page of them all shows to be missing.
     """
-    press = Press(markup)
+    printer = Printer(markup)
     printed: dict[object, Assessment] = {}
     holders: dict[str, dict[str, Assessment]] = {}  # by language and character
     for person in people:
@@ -55,16 +55,13 @@ def try_letters(markup: Markup, people: Iterable[Assessment]) -> None:
         seen |= dict.fromkeys(set(_beyond_ascii(unescape(html))) - seen.keys(), person)
     for language, seen in holders.items():
         worded = set(_beyond_ascii(_wording(markup.config, language)))
-        for each in _undrawn(press, language, worded | seen.keys()):
+        for each in _undrawn(printer, language, worded | seen.keys()):
             if each in worded:
-                press.findings.problems.append(no_glyph(each, "config.yaml"))
+                printer.remarks.problems.append(no_glyph(each, "config.yaml"))
             else:
                 printed[language, each] = seen[each]
-    for person in {person.id: person for person in printed.values()}.values():
-        press.pdfs([(person, markup.html(person))])
-        if len(press.findings.problems) >= _MOST_PROBLEMS:
-            break
-    press.findings.stop_on_problems()
+    chosen = {person.id: person for person in printed.values()}.values()
+    deque(issue(map(Proofs(markup, {}).latest, chosen), printer), 0)
 
 
 def _wording(config: Config, language: str) -> str:
@@ -80,10 +77,8 @@ def _beyond_ascii(text: str) -> str:
     return "" if text.isascii() else re.sub(r"[\0-\x7f]+", "", text)
 
 
-def _undrawn(press: Press, language: str, characters: Iterable[str]) -> Iterator[str]:
+def _undrawn(printer: Printer, language: str, characters: set[str]) -> list[str]:
     listed = sorted(characters)
     lines = (escape(" ".join(listed[start : start + 20])) for start in range(0, len(listed), 20))
-    try:
-        press.printer(language).plain.pdf(f'<html lang="{language}"><p>' + "<p>".join(lines))
-    except MissingGlyphs as error:
-        yield from (each for each in error.args[0] if each in listed)
+    _, missing = printer.whole(language).pdf(f'<html lang="{language}"><p>' + "<p>".join(lines))
+    return [each for each in missing if each in characters]

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from appraisal.assessment import Assessment
-from appraisal.config import EVERYONE, Config, Wording
-from appraisal.languages import in_language
-from appraisal.model import SMALLEST_GROUP, FamilyModel, Pattern
-from appraisal.phrases import phrasebook
-from appraisal.text import width
+from appraisal.base.languages import in_language
+from appraisal.base.text import width
+from appraisal.config.settings import EVERYONE, Config, Wording
+from appraisal.i18n.phrases import phrasebook
+from appraisal.maths.patterns import Pattern
+from appraisal.records.assessment import Assessment
+from appraisal.records.model import SMALLEST_GROUP, FamilyModel
 
 
 class Row(NamedTuple):
@@ -50,7 +51,7 @@ class Letter:
     software: str
 
 
-class Writer:
+class Sentences:
     """Words the letters of one family in one language."""
 
     def __init__(self, config: Config, family: str, model: FamilyModel, language: str) -> None:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from email.utils import parseaddr
 
-from appraisal.editions import Editions
+from appraisal.records.edition import Editions
 
 _ATOM = r"[a-zA-Z0-9!#$&'*+/=?^_`{|}~-]+"  # RFC 5322's, less the % that some servers route by
 _MAILBOX = re.compile(rf"(?!.*=\?){_ATOM}(\.{_ATOM})*@[a-z0-9-]+(\.[a-z0-9-]+)*")

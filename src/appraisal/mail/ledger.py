@@ -4,11 +4,10 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Literal, NamedTuple
 
-from appraisal.archive.release import ARCHIVE, releases
-from appraisal.errors import Failure
+from appraisal.archive.release import Archive
+from appraisal.base.errors import Failure
 
 FORMAT = 1
 
@@ -30,10 +29,6 @@ class Entry(NamedTuple):
     detail: str
 
 
-def ledger_path(period: str) -> Path:
-    return ARCHIVE / period / "sent.sqlite"
-
-
 class Ledger:
     """Rows are only ever added, and a parcel's last row is its state."""
 
@@ -52,8 +47,8 @@ class Ledger:
 
 
 @contextmanager
-def open_ledger(period: str, release: str, create: bool) -> Iterator[Ledger]:
-    path = ledger_path(period)
+def open_ledger(archive: Archive, period: str, release: str, create: bool) -> Iterator[Ledger]:
+    path = archive.folder / period / "sent.sqlite"
     try:
         place = path if create or path.exists() else ":memory:"
         with closing(sqlite3.connect(place, isolation_level=None)) as database:
@@ -70,7 +65,7 @@ def open_ledger(period: str, release: str, create: bool) -> Iterator[Ledger]:
                     "BEGIN; CREATE TABLE log (id, content, address, state, detail, release, at); "
                     f"PRAGMA user_version = {FORMAT}; COMMIT"
                 )
-            _require_releases(database, period)
+            _require_releases(database, archive, period)
             yield Ledger(database, release)
     except sqlite3.Error as error:
         raise Failure(
@@ -79,11 +74,11 @@ def open_ledger(period: str, release: str, create: bool) -> Iterator[Ledger]:
         ) from None
 
 
-def _require_releases(database: sqlite3.Connection, period: str) -> None:
+def _require_releases(database: sqlite3.Connection, archive: Archive, period: str) -> None:
     """Without a release that was mailed, nobody knows which letter an employee last got."""
     used = {release for (release,) in database.execute("SELECT DISTINCT release FROM log")}
-    if gone := used - {release.hash for release in releases(period)}:
+    if gone := used - {release.hash for release in archive.releases(period)}:
         raise Failure(
-            f"Letters were sent from a release that is gone from {ARCHIVE / period}, with the hash "
-            f"{min(gone)}. Restore it from a backup."
+            f"Letters were sent from a release that is gone from {archive.folder / period}, with "
+            f"the hash {min(gone)}. Restore it from a backup."
         )

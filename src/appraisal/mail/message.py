@@ -6,11 +6,11 @@ from email.mime.text import MIMEText
 from email.policy import compat32
 from email.utils import formataddr, formatdate, parseaddr
 
-from appraisal.config import Config
-from appraisal.editions import Edition
-from appraisal.languages import in_language
+from appraisal.base.languages import in_language
+from appraisal.config.settings import Config
+from appraisal.i18n.phrases import phrasebook
 from appraisal.mail.addresses import mailbox
-from appraisal.phrases import phrasebook
+from appraisal.records.edition import Edition
 
 # EmailMessage parses every header that it is given, which takes several times as long.
 _POLICY = compat32.clone(linesep="\r\n")

@@ -5,16 +5,15 @@ import uuid
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from tqdm import tqdm
-
 from appraisal.archive.release import Release
-from appraisal.errors import Failure, InputError, quoted
+from appraisal.base.errors import Failure, InputError, quoted
+from appraisal.base.progress import Progress
+from appraisal.base.storage import digest
+from appraisal.base.text import tidy
 from appraisal.mail.addresses import addressees
 from appraisal.mail.ledger import Ledger, Parcel, State
 from appraisal.mail.message import compose
 from appraisal.mail.server import Server
-from appraisal.store import digest
-from appraisal.text import tidy
 
 _PAUSES = (0, 1, 4)  # seconds before each attempt
 _REMEDIES = {
@@ -58,11 +57,11 @@ class Mailing:
             why = self.held.get(who, f"no letter in {self.release.folder}")
             raise InputError(f"{quoted(who)}: {why}. Check the id.")
 
-    def send(self, due: list[str], server: Server) -> Iterator[str]:
+    def send(self, due: list[str], server: Server, progress: Progress) -> Iterator[str]:
         """Yields each id once its letter has gone."""
         for pause in _PAUSES:
             time.sleep(pause if due else 0)
-            for who in tqdm(due, "sending", leave=False, unit=" letters", disable=None):
+            for who in progress(due, len(due)):
                 parcel, address, id = self.parcels[who], self.addresses[who], uuid.uuid4().hex
                 edition, pdf = self.editions[who], self._letter(who)
                 message = compose(

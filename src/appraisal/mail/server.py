@@ -7,8 +7,8 @@ import ssl
 from collections.abc import Callable
 from contextlib import suppress
 
-from appraisal.config import Mail
-from appraisal.errors import Failure, InputError
+from appraisal.base.errors import Failure, InputError
+from appraisal.config.settings import Mail
 from appraisal.mail.addresses import mailbox
 from appraisal.mail.ledger import Entry
 

@@ -4,16 +4,14 @@ Levels are attributes × rows, higher is better, and MISSING meets no condition.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from functools import reduce
-from typing import Literal
 
 import numpy as np
 
 from appraisal.maths.bits import Bits, count, pack
+from appraisal.maths.patterns import Condition, Pattern, Relation
 from appraisal.maths.table import MISSING, Flags, Floats, Ints
-
-Relation = Literal["at least", "at most", "exactly"]
 
 LEAST_SUPPORT = 5
 LEAST_CONFIDENCE = 0.6
@@ -23,49 +21,30 @@ _BEAM = 12
 _BATCH_WORDS = 1 << 16
 
 
-@dataclass(frozen=True)
-class Range:
-    """A condition: the attribute's level is from `low` to `high`."""
-
-    attribute: int
-    low: int
-    high: int
-
-    def holds(self, levels: Ints) -> Flags:
-        column = levels[self.attribute]
-        holds: Flags = (column >= self.low) & (column <= self.high)
-        return holds
+def meets(conditions: Sequence[Condition], levels: Ints) -> Flags:
+    met = np.ones(levels.shape[1], np.bool_)
+    for each in conditions:
+        met &= (levels[each.indicator] >= each.low) & (levels[each.indicator] <= each.high)
+    return met
 
 
-@dataclass(frozen=True)
-class OrderedRule:
-    """Of the `rows` that meet the conditions, `support` have `relation` the decision."""
-
-    conditions: tuple[Range, ...]
-    relation: Relation
-    decision: int
-    rows: int
-    support: int
-
-    @property
-    def confidence(self) -> float:
-        return self.support / self.rows
-
-
-def ordered_rules(levels: Ints, sizes: list[int], grades: Ints, classes: int) -> list[OrderedRule]:
+def ordered_rules(
+    levels: Ints, sizes: Mapping[int, int], grades: Ints, classes: int
+) -> list[Pattern]:
     """A few short rules for each conclusion, each too strong to be chance.
 
+    `sizes` gives the attributes to use, with how many levels each has.
     "At least" conclusions use only "at least" conditions, and likewise "at most". A middle grade
     also gets "exactly" rules, which use both.
     """
-    upward = [Range(a, low, size - 1) for a, size in enumerate(sizes) for low in range(1, size)]
-    downward = [Range(a, 0, high) for a, size in enumerate(sizes) for high in range(size - 1)]
-    goals: list[tuple[Relation, int, Flags, list[Range]]] = []
+    upward = [Condition(a, low, size - 1) for a, size in sizes.items() for low in range(1, size)]
+    downward = [Condition(a, 0, high) for a, size in sizes.items() for high in range(size - 1)]
+    goals: list[tuple[Relation, int, Flags, list[Condition]]] = []
     goals += [("at least", g, grades >= g, upward) for g in range(classes - 1, 0, -1)]
     goals += [("at most", g, grades <= g, downward) for g in range(classes - 1)]
     goals += [("exactly", g, grades == g, upward + downward) for g in range(1, classes - 1)]
     return [
-        OrderedRule(conditions, relation, decision, rows, support)
+        Pattern(conditions, relation, decision, rows, support)
         for relation, decision, wanted, pool in goals
         if pool and 0 < wanted.sum() < len(wanted)
         for conditions, rows, support in _cover(levels, pool, wanted)
@@ -73,10 +52,10 @@ def ordered_rules(levels: Ints, sizes: list[int], grades: Ints, classes: int) ->
 
 
 def _cover(
-    levels: Ints, pool: list[Range], wanted: Flags
-) -> list[tuple[tuple[Range, ...], int, int]]:
+    levels: Ints, pool: list[Condition], wanted: Flags
+) -> list[tuple[list[Condition], int, int]]:
     """Beam-search the conjunctions, then take those that account for most new rows in turn."""
-    meets, target = np.array([pack(each.holds(levels)) for each in pool]), pack(wanted)
+    meeting, target = np.array([pack(meets([each], levels)) for each in pool]), pack(wanted)
     base, unexplained = float(wanted.mean()), target
     rules = []
     for _ in range(_MOST_RULES):
@@ -85,7 +64,7 @@ def _cover(
         for length in range(1, _MOST_CONDITIONS + 1):
             if not len(options := _extended(beam, len(pool))):
                 break
-            rows, support, new = _counts(meets, options, target, unexplained)
+            rows, support, new = _counts(meeting, options, target, unexplained)
             surprise = _surprise(support, rows, base)
             # By Chernoff's bound, no conjunction this long is so surprising by chance (p < 0.05).
             needed = math.log(math.comb(len(pool), length) / 0.05)
@@ -98,7 +77,7 @@ def _cover(
         if best is None:
             break
         rules.append((_merge([pool[c] for c in best[0]]), best[1], best[2]))
-        unexplained = unexplained & ~np.bitwise_and.reduce(meets[best[0]])
+        unexplained = unexplained & ~np.bitwise_and.reduce(meeting[best[0]])
     return rules
 
 
@@ -110,11 +89,11 @@ def _extended(beam: Ints, pool: int) -> Ints:
     return grown[np.unique(keys, return_index=True)[1]]
 
 
-def _counts(meets: Bits, options: Ints, target: Bits, unexplained: Bits) -> Ints:
+def _counts(meeting: Bits, options: Ints, target: Bits, unexplained: Bits) -> Ints:
     """For each option, the rows that meet it, and how many of those are in each of two sets."""
     counts = np.empty((3, len(options)), np.int64)
     for start in range(0, len(options), step := max(1, _BATCH_WORDS // len(target))):
-        covers = reduce(np.bitwise_and, meets[options[start : start + step].T])
+        covers = reduce(np.bitwise_and, meeting[options[start : start + step].T])
         counts[:, start : start + step] = (
             count(covers),
             count(covers & target),
@@ -131,12 +110,14 @@ def _surprise(support: Ints, rows: Ints, base: float) -> Floats:
     return surprise
 
 
-def _merge(conditions: list[Range]) -> tuple[Range, ...]:
-    merged: dict[int, Range] = {}
-    for new in sorted(conditions, key=lambda each: each.attribute):
-        old = merged.get(new.attribute, new)
-        merged[new.attribute] = Range(new.attribute, max(old.low, new.low), min(old.high, new.high))
-    return tuple(merged.values())
+def _merge(conditions: list[Condition]) -> list[Condition]:
+    merged: dict[int, Condition] = {}
+    for new in sorted(conditions, key=lambda each: each.indicator):
+        old = merged.get(new.indicator, new)
+        merged[new.indicator] = Condition(
+            new.indicator, max(old.low, new.low), min(old.high, new.high)
+        )
+    return list(merged.values())
 
 
 def graded_below(levels: Ints, grades: Ints) -> Ints:

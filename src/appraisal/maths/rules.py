@@ -6,28 +6,18 @@ some row of the decision meets in full.
 """
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 
 from appraisal.maths.bits import count, pack, unpack
 from appraisal.maths.hitting_sets import Budget, OutOfBudget, search
+from appraisal.maths.patterns import Rule
 from appraisal.maths.roughset import positive_region
 from appraisal.maths.table import Flags, Table
 
 BUDGET = 2_000_000_000
 _RULE_COST = 6_000
 _MOST_CELLS = 200_000_000
-
-
-@dataclass(frozen=True, slots=True)
-class Rule:
-    """`support` counts the rows that meet it; `coverage` is their share of the decision's rows."""
-
-    conditions: tuple[tuple[int, int], ...]  # (attribute, value)
-    decision: int
-    support: int
-    coverage: float
 
 
 def minimal_rules(table: Table, budget: int = BUDGET) -> tuple[list[Rule], bool]:
@@ -43,7 +33,7 @@ def minimal_rules(table: Table, budget: int = BUDGET) -> tuple[list[Rule], bool]
             _add_rules(rules, table, decision, certain, share)
             finished += 1
         budget += max(share.left, 0)
-    rules.sort(key=lambda r: (-r.support, len(r.conditions), r.decision, r.conditions))
+    rules.sort(key=lambda r: (-r.support, len(r.conditions), r.grade, r.conditions))
     return rules, finished == len(decisions)
 
 

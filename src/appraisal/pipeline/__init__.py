@@ -1,1 +1,1 @@
-"""What the Snakemake rules call, and what keeps their outputs from being stale or partial."""
+"""The steps from tables to published outputs, and all that knows of Snakemake."""

@@ -1,57 +1,76 @@
-"""Runs one rule's step, and tells the waiting command of its progress and its problems."""
+"""One run of one rule: its lock, its key, its log, and what it tells the waiting command."""
 
 import gc
-import json
-import sys
-from collections.abc import Callable, Iterator
+import shutil
+import traceback
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from appraisal.errors import Failure, InputError, from_system
-from appraisal.pipeline.locks import as_job
-from appraisal.pipeline.plan import CACHE, Plan
-from appraisal.store import keep_private, parse
-
-LOGS = CACHE / "logs"
-
-_log = LOGS / "plan.log"
+from appraisal.base.errors import Failure, InputError, from_system
+from appraisal.base.storage import write
+from appraisal.pipeline.plan import Plan
+from appraisal.pipeline.status import Status
 
 
-def run_job(snakemake: Any, step: Callable[..., None]) -> None:
-    """Call `step` with the plan, and with the rule's inputs, outputs and wildcards by name."""
-    global _log
-    keep_private()
-    gc.set_threshold(50_000)  # caches hold most objects, and scanning them often frees nothing
-    _log = Path(snakemake.log[0])
-    arguments: dict[str, Any] = {name: int(value) for name, value in snakemake.wildcards.items()}
-    for name, value in (*snakemake.input.items(), *snakemake.output.items()):
-        arguments[name] = Path(value) if isinstance(value, str) else list(map(Path, value))
-    try:
-        with as_job(alone=snakemake.rule == "publish"):
-            tell(step=snakemake.rule)
-            step(parse(snakemake.params.plan.encode(), Plan), **arguments)
-    except (Failure, OSError) as error:
-        failure = from_system(error) if isinstance(error, OSError) else error
-        record_failure(failure)
-        sys.exit(failure.exit_code)
+@dataclass
+class Job:
+    plan: Plan
+    step: str  # the function in `steps`
+    inputs: dict[str, Path]
+    lists: dict[str, list[Path]]  # the inputs that are several files
+    outputs: dict[str, Path]
+    wildcards: dict[str, int]
+    key: Path | None
+    log: Path
+    status: Status = field(init=False)
 
+    def __post_init__(self) -> None:
+        self.status = Status(self.step)
 
-def tell(**event: Any) -> None:
-    _log.parent.mkdir(parents=True, exist_ok=True)
-    with _log.open("a") as log:
-        log.write(json.dumps(event) + "\n")
+    def tell(self, **news: Any) -> None:
+        self.status = replace(self.status, **news)
+        self.status.post(self.plan.project, self.log.stem)
 
+    def run(self) -> Failure | None:
+        """The old key goes first and the new one comes last, so a key vouches for whole files."""
+        from appraisal.pipeline import steps  # which import this module
 
-def record_failure(failure: Failure) -> None:
-    print(failure, file=sys.stderr)
-    with suppress(OSError):  # the disk may be full
-        tell(problems=failure.args, bad_input=isinstance(failure, InputError))
+        gc.set_threshold(50_000)  # caches hold most objects, and scanning them frees little
+        try:
+            with self.plan.project.job_lock(alone=self.step == "publish"):
+                self._note(f"{self.step} started.")
+                self.tell()
+                if self.key and self.key.parent.exists():
+                    shutil.rmtree(self.key.parent)
+                self._note(getattr(steps, self.step)(self, **self.outputs))
+                if self.key and not self.key.exists():
+                    write(self.key, b"")
+                self._note(f"{self.step} finished.")
+        except Exception as error:
+            return self.failed(self._explained(error))
+        return None
 
+    def failed(self, failure: Failure) -> Failure:
+        self.tell(problems=list(failure.args), bad_input=isinstance(failure, InputError))
+        with suppress(OSError):  # the disk may be full
+            self._note(f"{self.step} failed: {failure}")
+        return failure
 
-def events() -> Iterator[dict[str, Any]]:
-    """What each job of the current run has told so far, with later values over earlier ones."""
-    with suppress(FileNotFoundError):  # a run that is starting clears the logs
-        for _, path in sorted((path.stat().st_mtime_ns, path) for path in LOGS.glob("*.log")):
-            lines = path.read_text().split("\n")[:-1]
-            yield {key: value for line in lines for key, value in json.loads(line).items()}
+    def _explained(self, error: Exception) -> Failure:
+        if isinstance(error, Failure):
+            return error
+        if isinstance(error, OSError):
+            return from_system(error)
+        if isinstance(error, MemoryError):
+            return Failure("There is not enough memory. Close other programs, and try again.")
+        with suppress(OSError):
+            self._note("".join(traceback.format_exception(error)))
+        return Failure(f"The step {self.step} met a fault in appraisal: {error!r}. See {self.log}.")
+
+    def _note(self, text: str) -> None:
+        self.log.parent.mkdir(parents=True, exist_ok=True)
+        with self.log.open("a", encoding="utf-8", errors="backslashreplace") as log:
+            log.writelines(f"{datetime.now():%F %T} {line}\n" for line in text.splitlines())

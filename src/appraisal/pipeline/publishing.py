@@ -2,23 +2,21 @@
 
 import os
 import shutil
-from collections.abc import Iterable
 from pathlib import Path
 
-from appraisal.editions import Editions
-from appraisal.errors import Failure, counted
-from appraisal.pipeline.jobs import tell
-from appraisal.pipeline.letter_cache import LetterCache
+from appraisal.base.errors import Failure, counted
+from appraisal.base.storage import file_digests, load, save
+from appraisal.letters.cache import LetterCache
 from appraisal.pipeline.plan import Plan
-from appraisal.pipeline.receipt import EDITIONS, LETTERS, REPORT_FILES, Receipt, signature
-from appraisal.report.tally import Tally
-from appraisal.store import file_digests, load, save
+from appraisal.pipeline.receipt import Receipt
+from appraisal.records.edition import Editions
+from appraisal.records.files import EDITIONS, LETTERS, REPORT_FILES
+from appraisal.records.tally import Tally
 
 
-def publish(
-    plan: Plan, tally: Path, files: list[Path], receipt: Path, manifests: Iterable[Path] = ()
-) -> None:
-    target, counts, manifests = plan.published.resolve(), load(tally, Tally), list(manifests)
+def publish(plan: Plan, tally: Tally, manifests: list[Path]) -> str:
+    """Says what was written where. `manifests` list the letters of each shard, if any were made."""
+    target = plan.published.resolve()
     new, old = (target.with_name(f".{target.name}.{state}") for state in ("new", "old"))
     _clear_away(old, target)
     shutil.rmtree(new, ignore_errors=True)
@@ -27,7 +25,8 @@ def publish(
         for name in REPORT_FILES:
             shutil.copyfile(plan.work / name, new / name)
         if manifests:
-            _add_letters(plan, counts, manifests, new / LETTERS)
+            _add_letters(plan, tally, manifests, new / LETTERS)
+        plan.release()
         plan.read_files()  # an input that was edited meanwhile would make all of this stale
         if target.exists():
             target.rename(old)
@@ -35,10 +34,10 @@ def publish(
     finally:
         shutil.rmtree(new, ignore_errors=True)
     _clear_away(old, target)
-    _prune(plan)
-    closing = _closing(plan, counts, bool(manifests))
-    save(receipt, Receipt(signature(target), closing))
-    tell(closing=closing)
+    _prune(plan, manifests)
+    closing = _closing(plan, tally, bool(manifests))
+    Receipt.of(plan, bool(manifests), closing).keep(plan)
+    return closing
 
 
 def _add_letters(plan: Plan, tally: Tally, manifests: list[Path], folder: Path) -> None:
@@ -47,7 +46,10 @@ def _add_letters(plan: Plan, tally: Tally, manifests: list[Path], folder: Path) 
         editions |= load(manifest, Editions)
     if {person: each.file for person, each in editions.items()} != tally.letters:
         raise _start_again(manifests, "The letters do not match the roster")
-    editions, cache = {each: editions[each] for each in tally.letters}, LetterCache(plan)
+    editions, cache = (
+        {each: editions[each] for each in tally.letters},
+        LetterCache(plan.letter_cache, plan.renderer),
+    )
     folder.mkdir()
     used = [cache.path(edition.content, edition.sha256) for edition in editions.values()]
     for edition, source, sha256 in zip(editions.values(), used, file_digests(used), strict=True):
@@ -59,7 +61,7 @@ def _add_letters(plan: Plan, tally: Tally, manifests: list[Path], folder: Path) 
             raise Failure(f"This disk takes {edition.file} for another letter's name.") from None
         except OSError:  # another disk, or one without links
             shutil.copyfile(source, folder / edition.file)
-    save(plan.printing / EDITIONS, editions)
+    save(plan.work / EDITIONS, editions)
     cache.keep_only(set(used))
 
 
@@ -80,12 +82,14 @@ def _clear_away(old: Path, target: Path) -> None:
         shutil.rmtree(old)
 
 
-def _prune(plan: Plan) -> None:
+def _prune(plan: Plan, manifests: list[Path]) -> None:
     """Drop what earlier inputs left in the cache, such as a leaver's data."""
-    kept = {plan.work, plan.printing, plan.letter_cache}
-    for path in [*plan.period.iterdir(), *plan.work.iterdir()]:
+    kept = {plan.keys, plan.letter_cache, plan.shards, *(each.parent for each in manifests)}
+    for path in [*plan.work.iterdir(), *plan.shards.glob("*")]:
         if path.is_dir() and path not in kept:
             shutil.rmtree(path)
+    if not manifests:
+        (plan.work / EDITIONS).unlink(missing_ok=True)
 
 
 def _closing(plan: Plan, tally: Tally, letters: bool) -> str:

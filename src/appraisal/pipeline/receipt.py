@@ -1,42 +1,104 @@
-"""The record that a plan's outputs were published, and whether they are still as they were left."""
+"""The record of what was last published, and whether all of it is still as it was left.
+
+Sizes and times give a quick yes. Where they differ, as in a copied project, the contents decide.
+"""
+
+from __future__ import annotations
 
 import os
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from appraisal.archive.frozen import check_scheme
 from appraisal.archive.release import Release
+from appraisal.base.project import Project
+from appraisal.base.storage import file_digests, fingerprint, load, save
 from appraisal.pipeline.plan import Plan
-from appraisal.store import fingerprint, load
-
-LETTERS = "letters"
-REPORT_FILES = ("analysis.json", "results.csv", "results.xlsx", "summary.html")
-EVIDENCE = ("roster.json", "cells.json", "model.json", "assessments.jsonl", "fairness.json")
-EDITIONS = "letters.json"
+from appraisal.records.edition import Editions
+from appraisal.records.files import EDITIONS, EVIDENCE, LETTERS, MODEL, REPORT_FILES
 
 
 @dataclass(frozen=True)
 class Receipt:
-    signature: str
+    evidence: str  # `Plan.evidence`
+    sources: str | None  # `Plan.sources`, if letters were made
+    hashes: dict[str, str | None]  # of the files in the cache that an approval seals
+    cached_at: str  # these two are hashes of sizes and times
+    published_at: str
     closing: str  # what was written where
 
+    @classmethod
+    def of(cls, plan: Plan, letters: bool, closing: str) -> Receipt:
+        names = [*EVIDENCE, *REPORT_FILES, *[EDITIONS] * letters]
+        hashes = dict(zip(names, _digests(plan.work, names), strict=True))
+        return cls(plan.evidence, plan.sources if letters else None, hashes, "", "", closing)
 
-def receipt_path(plan: Plan, letters: bool = True) -> Path:
-    return (plan.printing if letters else plan.work) / "receipt.json"
+    def keep(self, plan: Plan) -> None:
+        """As that of this plan, and of the files as they now stand."""
+        path = receipt_path(plan, self.sources is not None)
+        times = _times(plan.work, self.hashes), _times(plan.published, _outputs(plan.published))
+        now = replace(self, evidence=plan.evidence, cached_at=times[0], published_at=times[1])
+        if now != self or not path.exists():
+            save(path, now)
+        for other in set(path.parent.iterdir()) - {path}:
+            other.unlink()
+
+    def cache_intact(self, plan: Plan) -> bool:
+        return self.cached_at == _times(plan.work, self.hashes) or (
+            _digests(plan.work, self.hashes) == list(self.hashes.values())
+        )
+
+    def outputs_intact(self, plan: Plan) -> bool:
+        found = _outputs(plan.published)
+        if self.published_at == _times(plan.published, found):
+            return True
+        with suppress(OSError, ValueError):
+            expected = self.output_hashes(plan)
+            return expected.keys() == set(found) and (
+                _digests(plan.published, expected) == list(expected.values())
+            )
+        return False
+
+    def output_hashes(self, plan: Plan) -> dict[str, str | None]:
+        editions = load(plan.work / EDITIONS, Editions).values() if self.sources else ()
+        letters = {f"{LETTERS}/{edition.file}": edition.sha256 for edition in editions}
+        return {name: self.hashes[name] for name in REPORT_FILES} | letters
+
+
+def receipt_path(plan: Plan, letters: bool) -> Path:
+    """It is the last step's key."""
+    return plan.keys / "publish" / fingerprint([plan.evidence, letters and plan.sources])[:32]
+
+
+def last_receipt(plan: Plan) -> Receipt | None:
+    """Whichever plan it was for."""
+    for path in (plan.keys / "publish").glob("[!.]*"):
+        with suppress(OSError, ValueError):  # a run may be replacing it
+            return load(path, Receipt)
+    return None
+
+
+def cached_receipt(plan: Plan) -> Receipt | None:
+    """The receipt, if the cache holds this plan's roster and model."""
+    receipt = last_receipt(plan)
+    holds = receipt and receipt.evidence == plan.evidence and receipt.cache_intact(plan)
+    return receipt if holds else None
 
 
 def intact_receipt(plan: Plan, letters: bool = True) -> Receipt | None:
-    needed = [receipt_path(plan, letters), *(plan.work / name for name in EVIDENCE + REPORT_FILES)]
-    if not all(map(Path.exists, needed + [plan.printing / EDITIONS] * letters)):
-        return None
-    receipt = load(needed[0], Receipt)
-    return receipt if receipt.signature == signature(plan.published) else None
+    """The receipt, if this plan's outputs are published, with letters if those are wanted."""
+    receipt = cached_receipt(plan)
+    wanted = [plan.sources] if letters else [plan.sources, None]
+    fits = receipt and receipt.sources in wanted and receipt.outputs_intact(plan)
+    return receipt if fits else None
 
 
-def current_plan() -> Plan:
+def current_plan(project: Project) -> Plan:
     """The plan for the files as they are now. It refits only if the published outputs did."""
-    plan = Plan.of(refit=True)
-    if not (release := plan.release()) or intact_receipt(plan) or intact_receipt(plan, False):
+    plan = Plan.of(project, refit=True)
+    if not (release := plan.release()) or intact_receipt(plan, letters=False):
         return plan
     check_scheme(plan.config, release)
     return replace(plan, refit=False)
@@ -45,15 +107,21 @@ def current_plan() -> Plan:
 def is_released(plan: Plan, release: Release) -> bool:
     if release.approval.sources != plan.sources:
         return False
-    return plan.frozen or (plan.work / "model.json").read_bytes() == release.read("model.json")
+    return plan.frozen or (plan.work / MODEL).read_bytes() == release.read(MODEL)
 
 
-def signature(folder: Path) -> str:
-    """Names, sizes and times. Approval, which can afford to, compares the contents as well."""
+def _outputs(folder: Path) -> list[str]:
+    letters = os.listdir(folder / LETTERS) if (folder / LETTERS).is_dir() else []
+    return [*REPORT_FILES, *(f"{LETTERS}/{name}" for name in sorted(letters))]
+
+
+def _digests(folder: Path, names: Iterable[str]) -> list[str | None]:
+    return file_digests([f"{folder}/{name}" for name in names])
+
+
+def _times(folder: Path, names: Iterable[str]) -> str:
     try:
-        found = {name: (folder / name).stat() for name in REPORT_FILES}
-        if (folder / LETTERS).exists():
-            found |= {f"/{entry.name}": entry.stat() for entry in os.scandir(folder / LETTERS)}
+        found = [(name, os.stat(f"{folder}/{name}")) for name in names]
     except OSError:
-        return ""
-    return fingerprint(sorted((name, s.st_size, s.st_mtime_ns) for name, s in found.items()))
+        return "missing"
+    return fingerprint([(name, each.st_size, each.st_mtime_ns) for name, each in found])

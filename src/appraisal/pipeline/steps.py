@@ -1,60 +1,126 @@
-"""The steps from the input files to the assessments. Each reads and writes one rule's files."""
+"""What each rule does. A step takes its job and the files to write, and returns a line for its log.
+
+Each imports its libraries as it starts, since a job that prints letters needs no pandas, and most
+others no WeasyPrint.
+"""
+
+from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from appraisal import fitting
-from appraisal.assess import assessments, grade_people
-from appraisal.fitting.rough import fit_rough
-from appraisal.fitting.training import Training
-from appraisal.fitting.trees import fit_tree
-from appraisal.fitting.weighting import fit_weighting
-from appraisal.model import Banding, FamilyModel, Model, RoughFit, TreeFit
-from appraisal.pipeline.plan import Plan
-from appraisal.roster import Roster
-from appraisal.store import load, save, save_lines, write
+from appraisal.base.errors import counted
+from appraisal.base.storage import as_json, load, replacing, save, save_lines, write
+from appraisal.letters.cache import LetterCache
+from appraisal.letters.issuing import issue
+from appraisal.letters.markup import Markup
+from appraisal.letters.pdf.printer import Printer
+from appraisal.letters.proofs import Proofs
+from appraisal.pipeline import publishing
+from appraisal.records.assessment import read_assessments
+from appraisal.records.edition import Editions
+from appraisal.records.files import MODEL
+from appraisal.records.model import Model
+from appraisal.records.tally import Tally
 
-
-def ingest(plan: Plan, roster: Path, cells: Path, protected: Path) -> None:
-    ingested = plan.ingest()
-    save(roster, ingested.roster.to_json())
-    save(cells, ingested.cells())
-    save(protected, ingested.protected)
-
-
-def discretise(plan: Plan, roster: Path, bands: Path) -> None:
-    save(bands, fitting.discretise(plan.config, Roster.parse(roster.read_bytes())))
+if TYPE_CHECKING:
+    from appraisal.pipeline.jobs import Job
+    from appraisal.pipeline.outcome import Outcome
 
 
-def id3(plan: Plan, roster: Path, bands: Path, trees: Path) -> None:
-    save(trees, {name: fit_tree(each) for name, each in _trainings(plan, roster, bands).items()})
+def _outcome(job: Job) -> Outcome:
+    from appraisal.pipeline.outcome import Outcome
+
+    return Outcome.planned(job.plan, list(job.inputs.values()))
 
 
-def rough_set(plan: Plan, roster: Path, bands: Path, rough: Path) -> None:
-    save(rough, {name: fit_rough(each) for name, each in _trainings(plan, roster, bands).items()})
+def ingest(job: Job, roster: Path, cells: Path, protected: Path) -> str:
+    read = _outcome(job).ingested
+    save(roster, read.roster.to_json())
+    save(cells, read.cells())
+    save(protected, read.protected)
+    return "\n".join([*(f"Read {line}" for line in read.read), *read.roster.notices])
 
 
-def fuse(plan: Plan, roster: Path, bands: Path, trees: Path, rough: Path, model: Path) -> None:
-    bandings, fitted = load(bands, dict[str, Banding]), {}
-    tree_fits = load(trees, dict[str, TreeFit | None])
-    rough_fits = load(rough, dict[str, RoughFit | None])
-    for name, training in _trainings(plan, roster, bands).items():
-        weighting = fit_weighting(training, rough_fits[name])
-        fitted[name] = FamilyModel(bandings[name], tree_fits[name], rough_fits[name], weighting)
-    save(model, fitted)
+def discretise(job: Job, bands: Path) -> str:
+    save(bands, found := _outcome(job).bands)
+    return "\n".join(f"{family}: {each.rated:,} rated rows." for family, each in found.items())
 
 
-def approved_model(plan: Plan, model: Path) -> None:
-    release = plan.release()
-    assert release, "this rule exists only in an approved period"
-    write(model, release.read("model.json"))
+def id3(job: Job, trees: Path) -> str:
+    save(trees, found := _outcome(job).trees)
+    return "\n".join(
+        f"{family}: {counted(len(fit.attribute), 'node')}, {fit.accuracy:.0%} right on unseen rows."
+        for family, fit in found.items()
+        if fit
+    )
 
 
-def assess(plan: Plan, roster: Path, model: Path, assessed: Path) -> None:
-    everyone, fitted = Roster.parse(roster.read_bytes()), load(model, Model)
-    people = grade_people(plan.config, everyone, fitted)
-    save_lines(assessed, assessments(everyone, fitted, people, len(plan.config.grades)))
+def rough_set(job: Job, rough: Path) -> str:
+    save(rough, found := _outcome(job).rough)
+    return "\n".join(
+        f"{family}: γ = {fit.gamma:.3f}, {counted(len(fit.reducts), 'reduct')}."
+        for family, fit in found.items()
+        if fit
+    )
 
 
-def _trainings(plan: Plan, roster: Path, bands: Path) -> dict[str, Training]:
-    everyone = Roster.parse(roster.read_bytes())
-    return fitting.trainings(plan.config, everyone, load(bands, dict[str, Banding]))
+def fuse(job: Job, model: Path) -> str:
+    save(model, found := _outcome(job).model)
+    return "\n".join(
+        f"{family}: {each.weighting.distrust or 'the weights were fused'}."
+        for family, each in found.items()
+    )
+
+
+def approved_model(job: Job, model: Path) -> str:
+    write(model, _outcome(job).stored[MODEL]())
+    return f"The model is that of the release with the hash {job.plan.approved}."
+
+
+def assess(job: Job, assessed: Path) -> str:
+    outcome = _outcome(job)
+    save_lines(assessed, outcome.assessments())
+    return "\n".join(f"{n:,} {why}" for why, n in outcome.people["status"].value_counts().items())
+
+
+def report(job: Job, **outputs: Path) -> str:
+    from appraisal.report.analysis import analysis
+    from appraisal.report.findings import Report
+    from appraisal.report.results import results_csv
+    from appraisal.report.summary import summary_html
+    from appraisal.report.workbook import write_workbook
+
+    outcome, protected = _outcome(job), load(job.inputs["protected"], dict[str, list[str]])
+    config, people = outcome.config, outcome.people
+    found = Report.of(config, outcome.roster, outcome.model, people, protected)
+    write(outputs["results"], results_csv(config, people))
+    write(outputs["analysis"], as_json(analysis(config, outcome.model), indent=1) + b"\n")
+    write(outputs["summary"], summary_html(found).encode())
+    with replacing(outputs["workbook"]) as file:
+        write_workbook(found, file, scratch=job.plan.work)
+    save(outputs["fairness"], found.fairness)
+    save(outputs["tally"], found.tally)
+    return f"{counted(len(list(found.decisions())), 'thing')} to decide."
+
+
+def letters(job: Job, manifest: Path) -> str:
+    plan, assessed = job.plan, job.inputs["assessed"]
+    markup = Markup(plan.config, load(job.inputs["model"], Model), plan.read_design())
+    approved = plan.archive.known_editions(plan.config.period) if plan.release() else {}
+    people = read_assessments(assessed, job.wildcards["shard"] - 1, job.wildcards["shards"])
+    with assessed.open("rb") as lines:
+        total = sum(1 for _ in lines)
+    editions: Editions = {}
+    printer, cache = Printer(markup), LetterCache(plan.letter_cache, plan.renderer)
+    for batch in issue(map(Proofs(markup, approved).latest, people), printer, cache):
+        editions |= batch
+        job.tell(done=len(editions), total=total, rendered=printer.printed)
+    save(manifest, editions)
+    return f"{printer.printed:,} rendered, {len(editions) - printer.printed:,} unchanged."
+
+
+def publish(job: Job) -> str:
+    tally = load(job.inputs["tally"], Tally)
+    job.tell(closing=(closing := publishing.publish(job.plan, tally, job.lists["manifests"])))
+    return closing

@@ -1,75 +1,242 @@
-"""What the Snakefile needs to know: the plan, the shards, and the file that ends the run."""
+"""What the Snakefile and its rules call. Nothing here writes before the first job starts."""
 
 from __future__ import annotations
 
 import os
-import shutil
 import sys
-from collections.abc import Mapping
-from dataclasses import dataclass
+import threading
+import time
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from appraisal.errors import Failure, InputError
-from appraisal.pipeline.jobs import LOGS, record_failure
-from appraisal.pipeline.locks import take_project
+from snakemake.exceptions import WorkflowError
+from snakemake.logging import logger
+
+from appraisal.archive.earlier import earlier_release
+from appraisal.archive.release import TAG_MANIFEST
+from appraisal.base.errors import Failure, InputError, from_system
+from appraisal.base.project import Project
+from appraisal.base.storage import keep_private
+from appraisal.base.system import require_renderer
+from appraisal.config.parts import Parts
+from appraisal.letters.design import Design
+from appraisal.pipeline.jobs import Job
+from appraisal.pipeline.keys import Key
+from appraisal.pipeline.launch import Launch
 from appraisal.pipeline.plan import Plan
-from appraisal.pipeline.receipt import intact_receipt, receipt_path
-from appraisal.store import keep_private
-from appraisal.system import require_renderer
+from appraisal.pipeline.receipt import intact_receipt, last_receipt, receipt_path
+from appraisal.pipeline.status import clear_statuses
+from appraisal.pipeline.worker import Worker
 
-# Nobody has been counted when the jobs are planned, so shards go by the input's size: about 100
-# bytes a person. A local shard must repay a second of start-up, and a cluster's half a minute.
-_LOCAL_SHARD_BYTES = 4_000
+# Nobody has been counted when the jobs are planned, so these go by the input's size: about 100
+# bytes a person. A shard must repay its start-up: a second here, and half a minute on a cluster.
+_LOCAL_SHARD_BYTES = 100_000
 _CLUSTER_SHARD_BYTES = 2_000_000
+_IN_PROCESS_BYTES = 4_000_000  # below this, starting an interpreter takes longer than most steps
+_FOR_LETTERS = ("appraisal.pipeline.steps", "appraisal.letters.pdf.stacking")
+
+Later = Callable[[Any], Any]  # Snakemake calls one with the wildcards, as it builds the graph
 
 
-@dataclass(frozen=True)
-class Wiring:
-    plan: Plan
-    shards: int  # 0 for a run without letters
-
-    @property
-    def receipt(self) -> Path:
-        return receipt_path(self.plan, self.shards > 0)
-
-
-def wire(overrides: Mapping[str, Any], workflow: Any) -> Wiring:
-    """`overrides` are Snakemake's `--config` values: settings, letters, refit, cluster, shards."""
+def wire(config: Mapping[str, Any], workflow: Any) -> Wiring:
+    """`config` holds only Snakemake's `--config` values, since its YAML would alter ours."""
     keep_private()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    launch = Launch.current()
     try:
-        if workflow.is_main_process:
-            take_project()
-            shutil.rmtree(LOGS, ignore_errors=True)
-            _hide(Path(".snakemake"))
-        return _wire(dict(overrides), workflow)
-    except Failure as failure:
-        record_failure(failure)
+        return Wiring(dict(config), workflow, launch)
+    except (Failure, OSError) as error:
+        failure = from_system(error) if isinstance(error, OSError) else error
+        launch.failures.append(failure)
+        logger.error(str(failure))
         sys.exit(failure.exit_code)
 
 
-def _wire(settings: dict[str, Any], workflow: Any) -> Wiring:
-    letters, refit = _switch(settings, "letters", True), _switch(settings, "refit", False)
-    cluster, shards = _switch(settings, "cluster", False), settings.pop("shards", None)
-    if shards is not None and (not isinstance(shards, int) or shards < 1):
-        raise InputError("`shards` must be a whole number above 0.")
-    plan = Plan.of(settings, refit)
-    # Letters that are up to date stay, even where none were asked for.
-    letters = letters or intact_receipt(plan) is not None
-    if workflow.is_main_process and not intact_receipt(plan, letters):
-        receipt_path(plan, letters).unlink(missing_ok=True)
-    if not letters:
-        return Wiring(plan, 0)
-    require_renderer()
-    size = Path(plan.config.input[0].path).expanduser().stat().st_size
-    if cluster:
-        return Wiring(plan, shards or 1 + size // _CLUSTER_SHARD_BYTES)
-    cores = workflow.resource_settings.cores or 1
-    return Wiring(plan, shards or min(cores, 1 + size // _LOCAL_SHARD_BYTES))
+class Wiring:
+    def __init__(self, settings: dict[str, Any], workflow: Any, launch: Launch) -> None:
+        letters, refit = _switch(settings, "letters", True), _switch(settings, "refit", False)
+        cluster, shards = _switch(settings, "cluster", False), settings.pop("shards", None)
+        if shards is not None and (not isinstance(shards, int) or shards < 1):
+            raise InputError("`shards` must be a whole number above 0.")
+        self.workflow, self.launch = workflow, launch
+        # Snakemake has gone to the project's folder, and paths that are relative survive a move.
+        self.plan = plan = launch.plan or Plan.of(Project(Path()), settings, refit)
+        self.parts = Parts(plan.config)
+        sizes = [plan.project.file(path).stat().st_size for path in plan.files]
+        self.is_small = sum(sizes) < _IN_PROCESS_BYTES
+        cores = workflow.resource_settings.cores or 1
+        if cluster:
+            self.shards = shards or 1 + sizes[0] // _CLUSTER_SHARD_BYTES
+        else:
+            self.shards = shards or min(cores, 1 + sizes[0] // _LOCAL_SHARD_BYTES)
+        if not letters and not intact_receipt(plan):  # letters that are up to date stay
+            self.shards = 0
+        self.receipt = receipt_path(plan, self.shards > 0)
+        self.held, self.starting = ExitStack(), threading.Lock()
+        self.started = not workflow.is_main_process
+        self.workers: list[Worker] = []
+
+    def step(self, name: str, reads: Iterable[str] = (), after: Iterable[Step] = ()) -> Step:
+        """It `reads` these settings, and the files of the steps that it comes `after`."""
+        settings = {path: self.parts[path] for path in reads}
+        return Step(self, Key(self.plan, name, settings, [each.identity for each in after]))
+
+    def tables(self, wildcards: object) -> list[str]:
+        return _names(map(self.plan.project.file, self.plan.files))
+
+    def templates(self, wildcards: object) -> list[str]:
+        return _names(Design.paths(self.plan.project, self.plan.config).values())
+
+    def release(self, wildcards: object) -> list[str]:
+        """This period's last release, whose tag manifest covers every file in it."""
+        release = self.plan.release()
+        return _names([release.folder / TAG_MANIFEST] if release else [])
+
+    def earlier_release(self, wildcards: object) -> list[str]:
+        release = earlier_release(self.plan.archive, self.plan.config, self.plan.files)
+        return _names([release.folder / TAG_MANIFEST] if release else [])
+
+    def published(self, wildcards: object) -> Path:
+        """The receipt. Outputs that were edited or deleted are made again."""
+        self.workflow.dag.forcerules.update(map(self.workflow.get_rule, self._to_mend))
+        return self.receipt
+
+    def always(self, rule: str) -> Later:
+        """The receipt, for a rule whose own output says nothing of being up to date."""
+
+        def receipt(wildcards: object) -> Path:
+            self.workflow.dag.forcerules.add(self.workflow.get_rule(rule))
+            return self.published(wildcards)
+
+        return receipt
+
+    @cached_property
+    def _to_mend(self) -> list[str]:
+        plan, receipt = self.plan, last_receipt(self.plan)
+        if not receipt or not self.workflow.is_main_process:
+            return []
+        if receipt.evidence == plan.evidence and not receipt.cache_intact(plan):
+            return [rule.name for rule in self.workflow.rules if rule.output]
+        # A published letter is the very file that the cache holds.
+        whole = receipt.outputs_intact(plan) and (
+            self.receipt.exists() or plan.letter_cache.is_dir()
+        )
+        return [] if whole else ["letters", "publish"]
+
+    def require(self, path: str, log: str) -> None:
+        Path(log).write_text(f"{path} was asked for.\n", "utf-8")
+        if not Path(path).is_file():
+            self.fail(InputError(f"There is no {path}. results.csv gives each letter's name."))
+
+    def fail(self, failure: Failure) -> None:
+        self.launch.failures.append(failure)
+        raise WorkflowError(str(failure))
+
+    def start(self) -> None:
+        """Take the project, before the first job."""
+        with self.starting:
+            if self.started:
+                return
+            project, waiting = self.plan.project, self.workflow.dag.needrun_jobs()
+            printing = sum(job.rule.name == "letters" for job in waiting)
+            try:
+                if not self.launch.holds_lock:
+                    self.held.enter_context(project.lock(logger.warning))
+                if printing:
+                    require_renderer()
+            except (Failure, OSError) as error:
+                self.fail(from_system(error) if isinstance(error, OSError) else error)
+            self.started = True
+            clear_statuses(project)
+            _hide(Path(".snakemake"))
+            if printing and self.workflow.local_exec:
+                spare_cores = (self.workflow.resource_settings.cores or 1) - 1
+                self.workers = [Worker(*_FOR_LETTERS) for _ in range(min(printing, spare_cores))]
+
+    def finish(self) -> None:
+        for worker in self.workers:
+            worker.dismiss()
+        self.workers = []
+        self.held.close()
+        # Snakemake leaves a timer for its next look at the jobs, and would wait a second for it.
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
+
+    def run(self, job: Job) -> None:
+        """Small steps share this process, and so load their libraries once."""
+        self.start()
+        if job.step == "letters":
+            with self.starting:
+                worker = self.workers.pop() if self.workers else Worker()
+            failure = worker.run(job)
+        else:
+            failure = job.run() if self.is_small else Worker().run(job)
+        if failure:
+            self.fail(failure)
 
 
-def own_environment(wildcards: object) -> None:
-    """No rule has a conda environment: the plan records the versions of the one it is made in."""
+@dataclass(frozen=True)
+class Step:
+    """A rule's key, its settings, and the call that runs it."""
+
+    wiring: Wiring = field(repr=False)
+    identity: Key
+
+    @property
+    def key(self) -> Path:
+        return self.wiring.receipt if self.identity.step == "publish" else self.identity.path
+
+    @property
+    def settings(self) -> dict[str, Later]:
+        """Snakemake reads braces in a plain parameter as wildcards, but not in a function's."""
+        found = self.identity.settings.items()
+        return {path.replace(".", "_"): _constant(value) for path, value in found}
+
+    def earlier_keys(self, wildcards: object) -> list[Path]:
+        """Times are ignored, so a rule that is forced must force those after it here."""
+        workflow, before = self.wiring.workflow, self.identity.before
+        if any(key.step in workflow.dag_settings.forcerun for key in before):
+            workflow.dag.forcerules.add(workflow.get_rule(self.identity.step))
+        return [key.path for key in before if key.step != "letters"]
+
+    @property
+    def manifest(self) -> Path:
+        """A shard's list of its letters is one whole file, and so is its own key."""
+        return self.wiring.plan.shards / self.identity.hash / "{shard}-of-{shards}.json"
+
+    @property
+    def manifests(self) -> list[Path]:
+        shards = self.wiring.shards
+        return [self.manifest.with_name(f"{n + 1}-of-{shards}.json") for n in range(shards)]
+
+    def run(self, input: Any, output: Any, log: Any, wildcards: Any = None) -> None:
+        outputs = {name: Path(path) for name, path in output.items()}
+        key = outputs.pop("key", None)
+        job = Job(
+            self.wiring.plan,
+            self.identity.step,
+            {name: Path(each) for name, each in input.items() if isinstance(each, str)},
+            {k: list(map(Path, each)) for k, each in input.items() if not isinstance(each, str)},
+            outputs,
+            {name: int(value) for name, value in (wildcards or {}).items()},
+            key,
+            Path(log[0]),
+        )
+        self.wiring.run(job)
+
+
+def _constant(value: Any) -> Later:
+    return lambda wildcards: value
+
+
+def _names(paths: Iterable[Path]) -> list[str]:
+    """Snakemake fails a job whose input is dated in the future. The key covers such a file too."""
+    return [str(path) for path in paths if path.stat().st_mtime < time.time()]
 
 
 def _switch(settings: dict[str, Any], name: str, default: bool) -> bool:

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from appraisal.assess.scoring import levels_of
 from appraisal.maths.dominance import graded_above, graded_below
-from appraisal.model import SMALLEST_GROUP, Model
-from appraisal.roster import NO_GRADE, Roster
-from appraisal.scoring import levels_of
+from appraisal.records.model import SMALLEST_GROUP, Model
+from appraisal.records.roster import NO_GRADE, Roster
 
 _LEAST_LEAN = 0.25  # of a grade; in a large team a trifle would be significant
 

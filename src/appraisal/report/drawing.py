@@ -3,9 +3,9 @@
 import heapq
 from dataclasses import dataclass
 
-from appraisal.model import Scale, TreeFit
-from appraisal.phrases import phrasebook
-from appraisal.scoring import as_tree
+from appraisal.assess.scoring import as_tree
+from appraisal.i18n.phrases import phrasebook
+from appraisal.records.model import Scale, TreeFit
 
 _MOST_LEAVES = 24
 _MOST_DEPTH = 5

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.stats import fisher_exact
 
+from appraisal.base.quantities import read_quantity
 from appraisal.maths.discretise import band, equal_frequency
 from appraisal.maths.table import Flags
-from appraisal.model import SMALLEST_GROUP
-from appraisal.quantities import read_quantity
+from appraisal.records.model import SMALLEST_GROUP
 
 FOUR_FIFTHS = 0.8
 _MOST_NUMBERS = 10  # a trait with more values than this, such as age, is banded

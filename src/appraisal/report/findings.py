@@ -11,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from appraisal.config import Config
-from appraisal.errors import counted, some
-from appraisal.model import Model
+from appraisal.base.errors import counted, some
+from appraisal.config.settings import Config
+from appraisal.records.model import Model
+from appraisal.records.roster import ASSESSED, NO_GRADE, Roster
+from appraisal.records.tally import Tally
 from appraisal.report import calibration
 from appraisal.report.fairness import FOUR_FIFTHS, Trait, check_trait
 from appraisal.report.results import grade_names
-from appraisal.report.tally import Tally
-from appraisal.roster import ASSESSED, NO_GRADE, Roster
 
 _FIRST_TO_REVIEW = 0.05
 _OFF_GUIDELINE = 0.05

@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from appraisal.config import Config
+from appraisal.config.settings import Config
 from appraisal.ingest.tables.grid import Objects
 
 # A spreadsheet that expects another separator starts a new cell after `;` or a tab.

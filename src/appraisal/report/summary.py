@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from appraisal.analysis import analysis
-from appraisal.errors import counted
-from appraisal.languages import in_language
-from appraisal.letters.design import BUILT_IN
+from appraisal.base.errors import counted
+from appraisal.base.languages import in_language
+from appraisal.base.software import TEMPLATES
+from appraisal.base.text import width
+from appraisal.report.analysis import analysis
 from appraisal.report.drawing import place_nodes
 from appraisal.report.findings import Report
-from appraisal.text import width
 
 # Worst to best. Orange against blue can be told apart with any kind of colour vision.
 _PALETTE = np.array(
@@ -23,7 +23,7 @@ _FIRST_ROWS = 15
 
 def summary_html(report: Report) -> str:
     pages = Environment(
-        loader=FileSystemLoader(BUILT_IN / "summary"),
+        loader=FileSystemLoader(TEMPLATES / "summary"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -12,13 +12,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sheets import by_openpyxl, by_xlsxwriter, by_xlwt, edited, table
 
-from appraisal.config_file import load_config
-from appraisal.errors import Findings, InputError
+from appraisal.base.errors import InputError, Remarks
+from appraisal.base.storage import as_json
+from appraisal.config.file import load_config
 from appraisal.ingest.comments import comments
 from appraisal.ingest.tables.formats import Format
 from appraisal.ingest.tables.numbers import numbers
 from appraisal.ingest.values import identifiers, labels, positions
-from appraisal.store import as_json
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 fuzz = settings(max_examples=60 * int(os.environ.get("FUZZ", "1")))
@@ -74,11 +74,11 @@ def revalued(xml, edits):
 
 def use(data):
     with suppress(InputError):
-        findings = Findings()
+        remarks = Remarks()
         for column in table(data, hidden_rows="include", short_rows="pad").columns.values():
-            numbers(column, findings)
-            positions(column, ["1", "b"], findings, "levels")
-            texts = identifiers(column, findings), labels(column), comments(column, True, findings)
+            numbers(column, remarks)
+            positions(column, ["1", "b"], remarks, "levels")
+            texts = identifiers(column, remarks), labels(column), comments(column, True, remarks)
             assert as_json([each.tolist() for each in texts])
 
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sheets import figures, table
 
-from appraisal.errors import InputError
-from appraisal.quantities import DURATIONS, read_quantity, write_duration
+from appraisal.base.errors import InputError
+from appraisal.base.quantities import DURATIONS, read_quantity, write_duration
 
 
 def column(cells, separator=",", beside=None, **source):

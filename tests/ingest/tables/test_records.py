@@ -3,7 +3,7 @@
 import pytest
 from sheets import shown, table
 
-from appraisal.errors import InputError
+from appraisal.base.errors import InputError
 
 NAMED = ["Mira Holt,4,4,4.0", "Tomas Reed,3,4,3.5", "Ines Park,2,2,2.0", "Kai Moss,1,2,1.5"]
 NUMBERED = ["E1,Mira,4,A", "E2,Tomas,3,B", "E3,Ines,2,C", "E4,Kai,1,B"]

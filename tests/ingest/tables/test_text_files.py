@@ -1,7 +1,7 @@
 import pytest
 from sheets import shown, table
 
-from appraisal.errors import InputError
+from appraisal.base.errors import InputError
 
 HEADER = "Id,Name,Sales,Rating,Comment\n"
 REST = "E4,Olu Finch,8,A,Fine\nE5,Bea Lund,6,B,Fine\n"

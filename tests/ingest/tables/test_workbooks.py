@@ -20,7 +20,7 @@ from sheets import (
     table,
 )
 
-from appraisal.errors import InputError
+from appraisal.base.errors import InputError
 
 # For each column: its format, what is stored, what is shown, and the numbers and unit, if any.
 COLUMNS = {

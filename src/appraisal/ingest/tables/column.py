@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from appraisal.errors import Findings, quoted, some
+from appraisal.base.errors import Remarks, quoted, some
+from appraisal.base.text import fold, tidy
 from appraisal.ingest.tables.formats import GENERAL, Format
 from appraisal.ingest.tables.grid import COVERED_STYLE, TEXT_STYLE, Objects
 from appraisal.ingest.tables.marks import Marks
 from appraisal.maths.table import Flags, Floats, Ints
-from appraisal.text import fold, tidy
 
 _BLANKS = {
     "", "n/a", "na", "n.a.", "#n/a", "nan", "null", "-", "--", "–", "—", "——", "/",
@@ -100,10 +100,10 @@ class Column:
             return self.shown.copy()
         return self.map(tidy)
 
-    def report(self, findings: Findings, wrong: Flags, fault: str, remedy: str) -> None:
+    def report(self, remarks: Remarks, wrong: Flags, fault: str, remedy: str) -> None:
         """Record one problem for all the wrong cells, grouped by value."""
         if wrong.any():
-            findings.problems.append(f"{self.place}: {fault}: {self.listed(wrong)}. {remedy}")
+            remarks.problems.append(f"{self.place}: {fault}: {self.listed(wrong)}. {remedy}")
 
     def listed(self, chosen: Flags) -> str:
         part, rows = self.take(chosen), dict[str, list[int]]()
@@ -114,10 +114,10 @@ class Column:
         ]
         return some(cases, 10)
 
-    def report_covered(self, findings: Findings) -> None:
+    def report_covered(self, remarks: Remarks) -> None:
         """One value across several columns may be meant for each, or for the first alone."""
         remedy = "Unmerge the cells, and give each its own value."
-        self.report(findings, self.styles == COVERED_STYLE, "merged with the cell before", remedy)
+        self.report(remarks, self.styles == COVERED_STYLE, "merged with the cell before", remedy)
 
 
 def rows_named(rows: Sequence[int]) -> str:

@@ -9,8 +9,8 @@ from itertools import chain, islice
 
 import numpy as np
 
-from appraisal import limits
-from appraisal.errors import InputError, quoted
+from appraisal.base import limits
+from appraisal.base.errors import InputError, quoted
 from appraisal.ingest.tables.grid import HEADER_ROWS, Grid, check_size, column_letters
 
 _SEPARATORS = ",;\t|"

@@ -16,8 +16,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from appraisal.base.quantities import PERCENT, THREE_PARTS, TWO_PARTS, Affix, affix, write_duration
 from appraisal.maths.table import Floats
-from appraisal.quantities import PERCENT, THREE_PARTS, TWO_PARTS, Affix, affix, write_duration
 
 GENERAL, DATE, DURATION, BOOLEAN = "General", "yyyy-mm-dd", "[h]:mm:ss", '"TRUE";"TRUE";"FALSE"'
 EPOCH_1900, EPOCH_1904 = datetime(1899, 12, 30), datetime(1904, 1, 1)

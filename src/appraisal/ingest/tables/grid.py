@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from appraisal import limits
-from appraisal.errors import InputError, quoted
+from appraisal.base import limits
+from appraisal.base.errors import InputError, quoted
+from appraisal.base.text import tidy
 from appraisal.ingest.tables.formats import COVERED, TEXT, UNSAVED, Format
 from appraisal.maths.table import Floats, Ints
-from appraisal.text import tidy
 
 Objects = NDArray[np.object_]
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from statistics import median_high
 
+from appraisal.base.quantities import is_quantity
+from appraisal.base.text import fold
 from appraisal.ingest.tables.grid import HEADER_ROWS, Grid
-from appraisal.quantities import is_quantity
-from appraisal.text import fold
 
 _folded = lru_cache(1 << 14)(fold)
 

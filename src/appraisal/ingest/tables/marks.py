@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from appraisal.config import Source
-from appraisal.quantities import Quantity, read_quantity
+from appraisal.base.quantities import Quantity, read_quantity
+from appraisal.config.settings import Source
 
 SAMPLE = 200  # cells of a column that are asked first
 _RARE = 20  # of numbers rounded to three places, one in ten shows fewer

@@ -4,13 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from appraisal.errors import Findings
-from appraisal.ingest.tables.column import Column, is_blank
-from appraisal.ingest.tables.formats import Section
-from appraisal.ingest.tables.marks import SAMPLE, Evidence
-from appraisal.ingest.tables.questions import Question
-from appraisal.maths.table import Flags, Floats
-from appraisal.quantities import (
+from appraisal.base.errors import Remarks
+from appraisal.base.quantities import (
     DURATIONS,
     PERCENT,
     SECONDS_IN,
@@ -18,7 +13,12 @@ from appraisal.quantities import (
     THREE_PARTS,
     read_quantity,
 )
-from appraisal.text import tidy
+from appraisal.base.text import tidy
+from appraisal.ingest.tables.column import Column, is_blank
+from appraisal.ingest.tables.formats import Section
+from appraisal.ingest.tables.marks import SAMPLE, Evidence
+from appraisal.ingest.tables.questions import Question
+from appraisal.maths.table import Flags, Floats
 
 _LARGEST = 1e15
 _NONE = ("无", "無")  # which is 0 of something that is counted, and elsewhere may be "not known"
@@ -31,12 +31,12 @@ class Numbers:
     power: int = 0  # of ten: 4 where cells say 万, which the values include
 
 
-def numbers(column: Column, findings: Findings, remedy: str = "") -> Numbers:
-    column.report_covered(findings)
+def numbers(column: Column, remarks: Remarks, remedy: str = "") -> Numbers:
+    column.report_covered(remarks)
     values = _bare_numbers(column)
-    read = Numbers(values) if values is not None else _Reading(column, findings).all(remedy)
+    read = Numbers(values) if values is not None else _Reading(column, remarks).all(remedy)
     large = np.abs(read.values) >= _LARGEST
-    column.report(findings, large, "too large", "Correct the value.")
+    column.report(remarks, large, "too large", "Correct the value.")
     return Numbers(np.where(large, np.nan, read.values + 0.0), read.unit, read.power)  # −0 + 0 is 0
 
 
@@ -62,8 +62,8 @@ def _bare_numbers(column: Column) -> Floats | None:
 class _Reading:
     """Each cell's value, its unit, and the power of ten that its text or format names."""
 
-    def __init__(self, column: Column, findings: Findings) -> None:
-        self.column, self.findings = column, findings
+    def __init__(self, column: Column, remarks: Remarks) -> None:
+        self.column, self.remarks = column, remarks
         self.values = column.numbers.copy()
         self.names = {"": 0}
         self.units, self.powers = np.zeros((2, len(self.values)), np.int32)
@@ -81,7 +81,7 @@ class _Reading:
             none[unread] = np.isin(column.take(unread).map(tidy), _NONE)
             self.values[none], unread[none] = 0, False
         remedy = remedy or "Write a number, or leave the cell blank."
-        column.report(self.findings, unread, "not a number", remedy)
+        column.report(self.remarks, unread, "not a number", remedy)
         return Numbers(self.values, unit, int(self.powers.max(initial=0)))
 
     def _unit(self, name: str) -> int:
@@ -117,7 +117,7 @@ class _Reading:
 
     def _read_written(self, cells: Flags) -> Flags:
         """Gives the cells among these that are neither numbers nor blank."""
-        written, findings = self.column.take(cells), self.findings
+        written, remarks = self.column.take(cells), self.remarks
         codes, texts = written.distinct
         read = list(map(read_quantity, texts))
         point, comma, units, powers = (np.array(each) for each in zip(*read, strict=True))
@@ -126,14 +126,14 @@ class _Reading:
         values = comma if mark == "," else point
         readable = ~np.isnan(point) | ~np.isnan(comma)
         if mark is None:
-            findings.ask(_question(written, (readable & (point != comma))[codes]))
+            remarks.ask(_question(written, (readable & (point != comma))[codes]))
             values = np.fmax(point, comma)
         else:
             remedy = (
                 f"Correct the cell, or state the table's `decimal` if {mark!r} is not its mark."
             )
             odd = (readable & np.isnan(values))[codes]
-            written.report(findings, odd, f"not a number with {mark!r} for decimals", remedy)
+            written.report(remarks, odd, f"not a number with {mark!r} for decimals", remedy)
         self.values[cells], self.powers[cells] = values[codes], powers[codes]
         self.units[cells] = np.array(list(map(self._unit, units.tolist())))[codes]
         unread: Flags = np.array(
@@ -157,14 +157,14 @@ class _Reading:
         odd = (units != code) & sized & ((units != 0) | (unit in (PERCENT, *DURATIONS)))
         shown = f"the form {unit}" if unit in DURATIONS else unit
         self.column.report(
-            self.findings, odd, f"not in {shown} like others", "Use one unit throughout."
+            self.remarks, odd, f"not in {shown} like others", "Use one unit throughout."
         )
         if power := self.powers.max():
             # Beside 12.5万, 15 may have lost its 万, but 9800 has not.
             most = 10 * np.nanmax(np.abs(values), initial=0) / 10.0**power
             bare = (self.powers == 0) & (units == 0) & sized & (np.abs(values) <= most)
             remedy = "Write it like the others, or give its unit."
-            self.column.report(self.findings, bare, "far smaller than others, with no unit", remedy)
+            self.column.report(self.remarks, bare, "far smaller than others, with no unit", remedy)
         return unit
 
 

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from appraisal import limits
+from appraisal.base import limits
 from appraisal.ingest.tables import formats
 from appraisal.ingest.tables.formats import Format
 from appraisal.ingest.tables.grid import (

@@ -5,10 +5,11 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from appraisal import limits
-from appraisal.config import Source
-from appraisal.decoding import Undecided, decode
-from appraisal.errors import InputError, did_you_mean, quoted, some
+from appraisal.base import limits
+from appraisal.base.decoding import Undecided, decode
+from appraisal.base.errors import InputError, did_you_mean, quoted, some
+from appraisal.base.text import fold
+from appraisal.config.settings import Source
 from appraisal.ingest.tables.delimited import read_delimited
 from appraisal.ingest.tables.grid import Book, Grid
 from appraisal.ingest.tables.header import find_header
@@ -17,7 +18,6 @@ from appraisal.ingest.tables.packages import Package
 from appraisal.ingest.tables.questions import Question
 from appraisal.ingest.tables.xlsx import XlsxBook
 from appraisal.ingest.tables.xml2003 import NAMESPACE, Xml2003Book
-from appraisal.text import fold
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WEB_PAGE = re.compile(r"(?is)\s*<(?:[!?]|html|head|meta|style|body|table|div)")

@@ -6,8 +6,8 @@ from collections.abc import Container, Iterable, Iterator
 from typing import Any
 from xml.etree import ElementTree
 
-from appraisal import limits
-from appraisal.errors import InputError
+from appraisal.base import limits
+from appraisal.base.errors import InputError
 from appraisal.ingest.tables.grid import check_size
 
 _CHUNK = 1 << 16

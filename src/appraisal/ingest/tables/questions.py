@@ -2,8 +2,8 @@
 
 import json
 
-from appraisal.config import Source
-from appraisal.errors import InputError
+from appraisal.base.errors import InputError
+from appraisal.config.settings import Source
 
 
 class Question(InputError):

@@ -14,13 +14,13 @@ from itertools import chain
 
 import numpy as np
 
-from appraisal.config import Source
+from appraisal.base.quantities import is_quantity, read_quantity
+from appraisal.base.text import fold
+from appraisal.config.settings import Source
 from appraisal.ingest.tables.column import is_blank
 from appraisal.ingest.tables.grid import Grid
 from appraisal.ingest.tables.header import Header
 from appraisal.maths.table import Flags, Floats
-from appraisal.quantities import is_quantity, read_quantity
-from appraisal.text import fold
 
 RECORD, BLANK, SUMMARY, NOTE, DOUBTFUL = "", "blank", "totals", "a footnote", "doubtful"
 

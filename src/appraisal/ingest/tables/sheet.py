@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from appraisal.config import Source
-from appraisal.errors import Findings, InputError, counted, quoted
+from appraisal.base.errors import InputError, Remarks, counted, quoted
+from appraisal.config.settings import Source
 from appraisal.ingest.tables import records
 from appraisal.ingest.tables.column import Column, is_blank, rows_named
 from appraisal.ingest.tables.grid import (
@@ -45,7 +45,7 @@ class Sheet:
 def read_sheet(
     data: bytes,
     source: Source,
-    findings: Findings,
+    remarks: Remarks,
     wanted: Collection[str] = (),
     keys: Collection[str] = (),
     names: Collection[str] = (),
@@ -62,14 +62,14 @@ def read_sheet(
         gc.enable()
     _clear_merged(grid)
     header = find_header(grid, wanted)
-    found = _find_columns(grid, header, wanted, findings)
+    found = _find_columns(grid, header, wanted, remarks)
     key = next((found[name] for name in keys if name in found), None)
     naming = [j for name in names for j in header.find(name)]
     layout = records.Layout(list(found.values()), key, naming)
-    rows = _record_rows(grid, header, layout, source, findings)
-    _check_lengths(grid, header, rows, source, findings)
+    rows = _record_rows(grid, header, layout, source, remarks)
+    _check_lengths(grid, header, rows, source, remarks)
     _fill_merged(grid, header)
-    _report_unsaved(grid, header, found, findings)
+    _report_unsaved(grid, header, found, remarks)
     if not len(rows) and not may_be_empty:
         raise InputError(f"{grid.name} has no rows below a header. Check the file and the sheet.")
     first = rows[:SAMPLE]
@@ -99,13 +99,13 @@ def _columns_of(cells: NDArray[Any], rows: Ints, used: list[int]) -> list[NDArra
 
 
 def _find_columns(
-    grid: Grid, header: Header, wanted: Collection[str], findings: Findings
+    grid: Grid, header: Header, wanted: Collection[str], remarks: Remarks
 ) -> dict[str, int]:
     found = {}
     for name in wanted or filter(None, header.names):
         if len(places := header.find(name)) > 1:
             letters = " and ".join(map(column_letters, places))
-            findings.problems.append(
+            remarks.problems.append(
                 f"{grid.name}: columns {letters} are both named {quoted(name)}. Rename one."
             )
         if places:
@@ -114,16 +114,16 @@ def _find_columns(
 
 
 def _record_rows(
-    grid: Grid, header: Header, layout: records.Layout, source: Source, findings: Findings
+    grid: Grid, header: Header, layout: records.Layout, source: Source, remarks: Remarks
 ) -> Ints:
     table = records.Records(grid, header, layout, source)
     verdicts = dict(sorted(table.verdicts().items()))
     for what in (records.SUMMARY, records.NOTE):
         if left_out := [i + 1 for i, verdict in verdicts.items() if verdict == what]:
-            findings.notices.append(f"{grid.name}, {rows_named(left_out)}: left out, as {what}.")
+            remarks.notices.append(f"{grid.name}, {rows_named(left_out)}: left out, as {what}.")
     for i in [i for i, verdict in verdicts.items() if verdict == records.DOUBTFUL][:10]:
         label = quoted(table.label(i))
-        findings.problems.append(
+        remarks.problems.append(
             f"{grid.name}, row {i + 1}: {label} may be a total or an average. If so, delete the "
             f"row or add `skip_rows: [{label}]` beside the table's path in config.yaml. If not, "
             f"add `keep_rows: [{label}]`."
@@ -133,17 +133,17 @@ def _record_rows(
     if hidden.any():
         place = f"{grid.name}, {rows_named((rows[hidden] + 1).tolist())}"
         if source.hidden_rows == "skip":
-            findings.notices.append(f"{place}: left out, as hidden.")
+            remarks.notices.append(f"{place}: left out, as hidden.")
             return rows[~hidden]
         if not source.hidden_rows:
             answers = {"include": "they count like any other", "skip": "they are left out"}
             situation = f"{place}: hidden or filtered out, so it is not clear whether they count"
-            findings.ask(Question(source, "hidden_rows", situation, answers))
+            remarks.ask(Question(source, "hidden_rows", situation, answers))
     return rows
 
 
 def _check_lengths(
-    grid: Grid, header: Header, rows: Ints, source: Source, findings: Findings
+    grid: Grid, header: Header, rows: Ints, source: Source, remarks: Remarks
 ) -> None:
     """In a text file, a cell too many or too few moves the rest under other columns."""
     if grid.lengths is None or not len(rows):
@@ -155,7 +155,7 @@ def _check_lengths(
     usual = int(np.bincount(lengths).argmax())
     long = (lengths > max(width, usual)) | grid.cells[rows, width:].any(axis=1).astype(np.bool_)
     if long.any():
-        findings.problems.append(
+        remarks.problems.append(
             f"{grid.name}, {rows_named((rows[long] + 1).tolist())}: more cells than the header "
             "has, so values may be under the wrong column. Put quotes around any text that holds "
             f"{grid.separator!r}."
@@ -168,7 +168,7 @@ def _check_lengths(
             "has, so values may be under the wrong column. Put back any cell that was lost"
         )
         answers = {"pad": "the program that wrote it leaves out the blanks at the end of a row"}
-        findings.ask(Question(source, "short_rows", situation, answers))
+        remarks.ask(Question(source, "short_rows", situation, answers))
 
 
 def _clear_merged(grid: Grid) -> None:
@@ -188,11 +188,11 @@ def _fill_merged(grid: Grid, header: Header) -> None:
                 grid.styles[top:bottom, left + 1 : right] = COVERED_STYLE
 
 
-def _report_unsaved(grid: Grid, header: Header, found: dict[str, int], findings: Findings) -> None:
+def _report_unsaved(grid: Grid, header: Header, found: dict[str, int], remarks: Remarks) -> None:
     first = header.last_row + 1
     for name, j in found.items():
         if len(rows := np.flatnonzero(grid.styles[first:, j] == UNSAVED_STYLE) + first + 1):
-            findings.problems.append(
+            remarks.problems.append(
                 f"{grid.name}, column {column_letters(j)} {quoted(name)}, "
                 f"{rows_named(rows.tolist())}: {counted(len(rows), 'formula')} with no saved "
                 "value. Open the file in a spreadsheet, recalculate and save it."

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from lxml import etree
 
-from appraisal import limits
+from appraisal.base import limits
 from appraisal.ingest.tables.grid import TEXT_STYLE, Canvas, Grid, Merge, check_size
 
 _BREAKS = ("br", "p", "div", "li")

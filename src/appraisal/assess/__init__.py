@@ -1,0 +1,1 @@
+"""Applies a model to people: scores, grades, reasons and next steps."""

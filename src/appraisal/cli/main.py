@@ -1,0 +1,35 @@
+"""Runs a command, and turns how it ended into a message and an exit code."""
+
+import os
+import sys
+from importlib import import_module
+
+from appraisal.base.errors import Failure, from_system
+from appraisal.cli.arguments import parser
+
+
+def main(argv: list[str] | None = None) -> int:
+    arguments = vars(parser().parse_args(argv))
+    name = arguments.pop("command")
+    os.umask(0o077)
+    # The arrays are small, and idle threads would only slow the jobs that run side by side.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        # Each command's code is imported only when it is run.
+        import_module(f"appraisal.cli.commands.{name}").main(**arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (Failure, OSError) as error:
+        failure = from_system(error) if isinstance(error, OSError) else error
+        print(failure, file=sys.stderr)
+        return failure.exit_code
+    except MemoryError:
+        print("There is not enough memory. Close other programs, and try again.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("Interrupted. Run the same command to go on.", file=sys.stderr)
+        return 130
+    return 0

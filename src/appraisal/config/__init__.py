@@ -1,0 +1,1 @@
+"""A project's settings: their model, their file, and what must fit together."""

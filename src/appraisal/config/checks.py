@@ -1,0 +1,126 @@
+"""Settings that are each valid, and do not fit together."""
+
+from collections.abc import Collection, Iterator
+
+from appraisal.base import limits
+from appraisal.base.errors import InputError, did_you_mean, quoted
+from appraisal.base.text import fold
+from appraisal.config.settings import ROW_NUMBER, Config, Scheme, ascending
+
+Fault = tuple[str, str]  # a top-level key, and what to do about it
+_USUAL_CUTS = 4
+
+
+def contradictions(config: Config) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Each fault's place in the config, and its message."""
+    for key, question in config.unconfirmed.items():
+        yield ("unconfirmed", key), f"{question} Check it, then delete this line."
+    shared = () if config.families else scheme_faults(config, config.scheme(""))
+    for key, message in (*_project_faults(config), *shared):
+        yield (key,), message
+    for family in config.families:
+        try:
+            faults = [
+                f"{key}: {text}" for key, text in scheme_faults(config, config.scheme(family))
+            ]
+        except ValueError:
+            faults = ["an indicator here contradicts its shared settings. Remove it from those."]
+        for message in faults:
+            yield ("families", family), message
+
+
+def _project_faults(config: Config) -> Iterator[Fault]:
+    columns, grades = config.columns, config.grades
+    if not columns.rating and (config.grading == "manager" or config.history):
+        yield "columns", "name the `rating` column, or use `grading: computed` with no `history`."
+    if config.families and not columns.family:
+        yield "columns", "name the `family` column, since `families` are given."
+    if columns.id == ROW_NUMBER and any(len(each) > 1 for each in [config.input, *config.history]):
+        yield "input", "tables cannot be joined on row numbers. Give them an id column."
+    earlier = {(table.path, table.sheet) for tables in config.history for table in tables}
+    if all((table.path, table.sheet) in earlier for table in config.input):
+        yield "history", "this is the input itself. List earlier periods only."
+    cuts = config.rating_cuts
+    if cuts is not None and (
+        len(cuts) != len(grades) - 1 or not (ascending(cuts) or ascending(cuts[::-1]))
+    ):
+        yield (
+            "rating_cuts",
+            f"give {len(grades) - 1} numbers in order, one between each two grades.",
+        )
+    for key, named in (("meanings", config.meanings), ("guideline", config.guideline)):
+        for name in (name for name in named if name not in grades):
+            yield key, f"{quoted(name)} is not one of `grades`.{did_you_mean(name, grades)}"
+    issued, appeal_by = config.letter.issued, config.letter.appeal_by
+    if issued and appeal_by and appeal_by < issued:
+        yield "letter", "`appeal_by` is before `issued`. Correct one of them."
+    for role, column in columns:
+        if column and fold(column) in map(fold, config.protected):
+            yield "protected", f"{quoted(column)} is also `columns.{role}`. Remove it from one."
+
+
+def scheme_faults(config: Config, scheme: Scheme) -> Iterator[Fault]:
+    barred = {fold(name): "protected" for name in config.protected}
+    barred |= {fold(config.columns.id): "the id", fold(config.columns.rating or ""): "the rating"}
+    for name, indicator in scheme.indicators.items():
+        for column in indicator.columns(name):
+            if why := barred.get(fold(column)):
+                yield "indicators", f"{quoted(column)} is {why}, so it cannot be one. Remove it."
+        if indicator.fixed_target and indicator.fixed_target.point <= 0:
+            yield "indicators", f"{quoted(name)} has a target of 0. Use `cuts` instead."
+    weights = {k: each.weight for k, each in scheme.indicators.items() if each.better != "none"}
+    if any(weights.values()):
+        for name in (name for name, weight in weights.items() if weight is None):
+            yield "indicators", f"{quoted(name)} has no `weight`. Give one to all, or to none."
+    if not any(scheme.stated_weights):
+        yield "indicators", "list at least one that has an order and a weight above 0."
+    for name in scheme.analysis.reduct or []:
+        if name not in scheme.indicators:
+            hint = did_you_mean(name, scheme.indicators)
+            yield "analysis", f"{quoted(name)} in `reduct` is not an indicator.{hint}"
+    lowest, *higher = config.grades
+    if (starts := scheme.thresholds) is None:
+        if config.grading == "computed" and not config.columns.rating:
+            yield "thresholds", "state them, since there are no ratings to learn them from."
+    elif (
+        set(starts) - {lowest} != set(higher)
+        or starts.get(lowest)
+        or not ascending([starts[grade] for grade in higher])
+    ):
+        yield "thresholds", f"give the rising scores at which {', '.join(higher)} start."
+
+
+def check_fitting_size(config: Config, families: Collection[str]) -> None:
+    """Fitting takes time by the square of a family's levels. An approved model needs none."""
+    sizes = {
+        family: sum(
+            len(each.levels or []) or each.bands or len(each.cuts or [0] * _USUAL_CUTS) + 1
+            for each in config.scheme(family).indicators.values()
+        )
+        for family in families
+    }
+    remedy = "Use fewer indicators, or fewer `levels`, `cuts` or `bands`"
+    for what, found, limit, cure in (
+        (
+            "there are {} `grades`",
+            len(config.grades),
+            limits.GRADES,
+            "Band them with `rating_cuts`",
+        ),
+        (
+            "one family's indicators have {} levels",
+            max(sizes.values(), default=0),
+            limits.LEVELS_IN_A_FAMILY,
+            remedy,
+        ),
+        (
+            "all families' indicators have {} levels",
+            sum(sizes.values()),
+            limits.LEVELS_IN_ALL,
+            remedy + ", or group the families",
+        ),
+    ):
+        if found > limit:
+            raise InputError(
+                f"config.yaml: {what.format(f'{found:,}')}, and the limit is {limit:,}. {cure}."
+            )

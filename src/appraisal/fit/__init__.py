@@ -1,0 +1,1 @@
+"""Learns a job family's model: its bands, tree, rules and weights."""

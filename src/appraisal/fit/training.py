@@ -1,0 +1,72 @@
+"""The rated rows that a family's model is learned from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from appraisal.assess.scoring import levels_of, tree_codes
+from appraisal.config.settings import Config, Scheme
+from appraisal.maths.dominance import LEAST_CONFIDENCE, meets
+from appraisal.maths.patterns import Condition, Pattern
+from appraisal.maths.table import Ints, Table, stack
+from appraisal.records.model import SMALLEST_GROUP, Banding, Scale
+from appraisal.records.roster import NO_GRADE, Roster
+
+
+def rated_rows(roster: Roster, family: str) -> tuple[pd.DataFrame, Ints]:
+    """The family's history where it has any, and else its own rated people."""
+    cohort = roster.cohorts[family]
+    if cohort.history_grades:
+        return cohort.history, np.array(cohort.history_grades)
+    ratings = roster.people["rating"].to_numpy()[cohort.values.index]
+    return cohort.values[ratings != NO_GRADE], ratings[ratings != NO_GRADE]
+
+
+@dataclass(frozen=True)
+class Training:
+    family: str
+    scheme: Scheme
+    grade_names: list[str]
+    scales: list[Scale]
+    levels: Ints  # indicators × rows
+    grades: Ints
+    row_names: list[str]
+
+    @classmethod
+    def of(cls, config: Config, roster: Roster, family: str, banding: Banding) -> Training:
+        values, grades = rated_rows(roster, family)
+        own_ids = roster.people["id"].to_numpy(object)
+        names = (values.index + 1).astype(str) if banding.from_history else own_ids[values.index]
+        levels = levels_of(banding.scales, values)
+        scheme = config.scheme(family)
+        return cls(family, scheme, config.grades, banding.scales, levels, grades, names.tolist())
+
+    @cached_property
+    def table(self) -> Table:
+        sizes = tuple(scale.size + 1 for scale in self.scales)
+        codes = stack(list(tree_codes(self.scales, self.levels)), sizes, len(self.grades))
+        return Table(codes, sizes, self.grades, len(self.grade_names))
+
+    @property
+    def scored(self) -> list[int]:
+        return [a for a, scale in enumerate(self.scales) if scale.scored]
+
+    def reasons(self, claims: Iterable[tuple[Sequence[Condition], int]]) -> list[Pattern]:
+        """The claims that a letter may make, counted afresh as they are worded, surest first."""
+        least = SMALLEST_GROUP if self.scheme.analysis.guards else 1
+        base = np.bincount(self.grades, minlength=len(self.grade_names)) / len(self.grades)
+        found = []
+        for conditions, grade in claims:
+            if not conditions or not all(self.scales[c.indicator].scored for c in conditions):
+                continue
+            group = self.grades[meets(conditions, self.levels)]
+            rows, support = len(group), int((group == grade).sum())
+            if rows >= least and base[grade] < support / rows >= LEAST_CONFIDENCE:
+                found.append(Pattern(list(conditions), "exactly", grade, rows, support))
+        # Counts imagined on both sides put 36 of 41 ahead of 5 of 5.
+        return sorted(found, key=lambda each: -(each.support + 5) / (each.rows + 10))

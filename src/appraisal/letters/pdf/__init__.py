@@ -1,0 +1,1 @@
+"""From a letter's HTML to an archival PDF."""

@@ -1,0 +1,82 @@
+"""Prints letters, in whichever languages they are in."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from appraisal.base.errors import InputError, Remarks, quoted
+from appraisal.letters.design import STYLE
+from appraisal.letters.markup import Markup
+from appraisal.letters.proofs import Proof
+
+# WeasyPrint is slow to import, not needed where every letter is cached, and unsafe before a fork.
+if TYPE_CHECKING:
+    from appraisal.letters.pdf.stacking import Stacker
+    from appraisal.letters.pdf.whole import WholeLayout
+
+
+class Printer:
+    """Stacks a letter from reused blocks where that gives the same pages, or lays it out whole.
+
+    The choice depends on the letter alone, so its bytes never depend on what was printed before.
+    """
+
+    def __init__(self, markup: Markup) -> None:
+        self.markup, self.remarks, self.printed = markup, Remarks(), 0
+        self.whole, self.stacker = cache(self._whole), cache(self._stacker)
+
+    def _whole(self, language: str) -> WholeLayout:
+        from appraisal.letters.pdf.whole import WholeLayout
+
+        return WholeLayout(self.markup.css(language), self.markup.design.files)
+
+    def _stacker(self, language: str) -> Stacker:
+        from appraisal.letters.pdf.stacking import Stacker
+
+        return Stacker(self.whole(language), self.markup.design.text(STYLE) or "")
+
+    def pdfs(self, proofs: list[Proof]) -> dict[str, bytes]:
+        """By id. Why any is missing is in `remarks`."""
+        started = {proof.person.id: self._start(proof) for proof in proofs}
+        pdfs = {}
+        for employee, finish in started.items():
+            with self.remarks.collecting():
+                pdfs[employee] = finish()
+        self.printed += len(pdfs)
+        return pdfs
+
+    def _start(self, proof: Proof) -> Callable[[], bytes]:
+        """Sets the text, and returns what finishes the PDF."""
+        person = proof.person
+        stacked = self.stacker(person.language).start(proof.html)
+        return stacked or partial(self.document, proof.html, person.language, person.id)
+
+    def document(self, html: str, language: str, employee: str) -> bytes:
+        """Any page for this person, laid out whole in the letters' style."""
+        pdf, missing = self.whole(language).pdf(html)
+        if missing:
+            holder = f"The letter for {quoted(employee)}"
+            raise InputError(*(no_glyph(each, holder) for each in missing))
+        return pdf
+
+
+def no_glyph(character: str, holder: str) -> str:
+    name = unicodedata.name(character, "unnamed")
+    if unicodedata.category(character) == "Co":
+        return (
+            f"{holder} holds U+{ord(character):04X}, a private character that means something only "
+            "in the font that it was pasted from. Delete it, or type it again."
+        )
+    if name.startswith("CJK"):
+        font = "Noto Sans CJK (fonts-noto-cjk), or for rare characters HanaMin (fonts-hanazono)"
+    elif unicodedata.category(character) in ("So", "Sk"):
+        font = "Symbola (fonts-symbola)"
+    else:
+        font = "the Noto font for its script (fonts-noto-core, fonts-noto-extra)"
+    return (
+        f"{holder} holds {character!r} (U+{ord(character):04X}, {name}), "
+        f"which no installed font can draw. Install {font}, or change the text."
+    )

@@ -1,0 +1,1 @@
+"""The analysis of any nominal table: `appraisal mine`, and the Python interface."""

@@ -1,0 +1,160 @@
+"""The order of the steps, from the tables to each person's assessment.
+
+Each result is read from its file where that is at hand, and else computed from those before it. A
+rule hands over its input files, and so computes one step. A command that hands over none computes
+them all, and writes nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+from pydantic_core import from_json
+
+from appraisal.archive.release import Release
+from appraisal.assess.assessments import assessments
+from appraisal.assess.grading import grade_people
+from appraisal.base.errors import InputError, quoted
+from appraisal.base.storage import parse
+from appraisal.base.text import tidy
+from appraisal.config.settings import Config
+from appraisal.fit.bands import fit_banding
+from appraisal.fit.rough import fit_rough
+from appraisal.fit.training import Training
+from appraisal.fit.trees import fit_tree
+from appraisal.fit.weighting import fit_weighting
+from appraisal.ingest.reading import Ingested
+from appraisal.letters.design import Design
+from appraisal.letters.markup import Markup
+from appraisal.pipeline.plan import Plan
+from appraisal.pipeline.receipt import cached_receipt
+from appraisal.records.assessment import Assessment
+from appraisal.records.files import BANDS, CELLS, EVIDENCE, MODEL, ROSTER, ROUGH, TREES
+from appraisal.records.model import Banding, FamilyModel, Model, RoughFit, TreeFit
+from appraisal.records.roster import NO_GRADE, Roster
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    config: Config
+    files: dict[str, str]  # each input's SHA-256
+    stored: Mapping[str, Callable[[], bytes]]  # by the file's name
+    read_design: Callable[[], Design]
+    read_tables: Callable[[], Ingested] | None = None
+
+    @classmethod
+    def planned(cls, plan: Plan, at_hand: list[Path] | None = None) -> Outcome:
+        """By default, the files at hand are those that a finished run of this plan has left."""
+        if at_hand is None:
+            at_hand = [plan.work / name for name in EVIDENCE] if cached_receipt(plan) else []
+        stored = {path.name: path.read_bytes for path in at_hand}
+        if (release := plan.release()) and plan.frozen:
+            stored.setdefault(MODEL, partial(release.read, MODEL))
+        return cls(plan.config, plan.files, stored, plan.read_design, plan.ingest)
+
+    @classmethod
+    def released(cls, release: Release) -> Outcome:
+        def design() -> Design:
+            names = release.names("templates")
+            return Design({name: release.read(f"templates/{name}") for name in names})
+
+        stored = {name: partial(release.read, name) for name in EVIDENCE}
+        return cls(release.config, release.approval.files, stored, design)
+
+    def _stored(self, name: str, kind: type[T]) -> T | None:
+        return parse(self.stored[name](), kind) if name in self.stored else None
+
+    @cached_property
+    def ingested(self) -> Ingested:
+        assert self.read_tables, "a release holds all that was read"
+        return self.read_tables()
+
+    @cached_property
+    def roster(self) -> Roster:
+        return (
+            Roster.parse(self.stored[ROSTER]()) if ROSTER in self.stored else self.ingested.roster
+        )
+
+    def cells(self) -> dict[str, Any]:
+        stored: dict[str, Any] = from_json(self.stored[CELLS]()) if CELLS in self.stored else {}
+        return stored or self.ingested.cells()
+
+    @cached_property
+    def bands(self) -> dict[str, Banding]:
+        return self._stored(BANDS, dict[str, Banding]) or {
+            family: fit_banding(self.config, self.roster, family) for family in self.roster.cohorts
+        }
+
+    @cached_property
+    def trainings(self) -> dict[str, Training]:
+        return {
+            family: Training.of(self.config, self.roster, family, banding)
+            for family, banding in self.bands.items()
+        }
+
+    @cached_property
+    def trees(self) -> dict[str, TreeFit | None]:
+        return self._stored(TREES, dict[str, TreeFit | None]) or {
+            family: fit_tree(training) for family, training in self.trainings.items()
+        }
+
+    @cached_property
+    def rough(self) -> dict[str, RoughFit | None]:
+        return self._stored(ROUGH, dict[str, RoughFit | None]) or {
+            family: fit_rough(training) for family, training in self.trainings.items()
+        }
+
+    @cached_property
+    def model(self) -> Model:
+        return self._stored(MODEL, Model) or {
+            family: FamilyModel(
+                self.bands[family],
+                self.trees[family],
+                self.rough[family],
+                fit_weighting(training, self.rough[family]),
+            )
+            for family, training in self.trainings.items()
+        }
+
+    @cached_property
+    def people(self) -> pd.DataFrame:
+        return grade_people(self.config, self.roster, self.model)
+
+    def assessments(self, rows: list[int] | None = None) -> Iterator[Assessment]:
+        """Everyone's, or only those of the people in `rows`."""
+        people = self.people
+        if rows is not None:
+            people = people.assign(grade=people["grade"].where(people.index.isin(rows), NO_GRADE))
+        return assessments(self.roster, self.model, people, len(self.config.grades))
+
+    @cached_property
+    def markup(self) -> Markup:
+        return Markup(self.config, self.model, self.read_design())
+
+    def row_of(self, employee: str) -> int:
+        ids = self.roster.people["id"].tolist()
+        if tidy(employee) not in ids:
+            raise InputError(
+                f"Nobody in {self.config.period} has the id {quoted(employee)}. Write it as "
+                "results.csv has it, with the same case and any leading zeros."
+            )
+        return int(ids.index(tidy(employee)))
+
+
+class Sketch(Outcome):
+    """An outcome for which no tree or rule is learned, and which is therefore quick."""
+
+    @cached_property
+    def trees(self) -> dict[str, TreeFit | None]:
+        return dict.fromkeys(self.bands)
+
+    @cached_property
+    def rough(self) -> dict[str, RoughFit | None]:
+        return dict.fromkeys(self.bands)

@@ -1,0 +1,1 @@
+"""What passes between the workflow's rules, and is sealed in a release."""

@@ -1,0 +1,46 @@
+"""One person's finished assessment. Letters word it, and compute nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from appraisal.base.storage import adapter
+from appraisal.maths.patterns import Pattern
+
+GradeSource = Literal["manager", "computed", "override"]
+Outlook = Literal["reach", "gain", "keep"]
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """Lists run parallel to the family's scales. Score, weights and points are in tenths."""
+
+    id: str
+    letter: str  # the file's name
+    name: str
+    family: str
+    department: str
+    manager: str
+    email: str
+    language: str
+    comment: str
+    grade: int
+    grade_source: GradeSource
+    previous: int | None
+    score: int | None
+    values: list[float | str | None]
+    levels: list[int]
+    weights: list[int]
+    points: list[int]
+    reason: Pattern | None
+    strengths: list[int]
+    outlook: Outlook  # steps that reach a grade, steps with most to gain, or what to keep up
+    steps: list[tuple[int, int]]  # (indicator, level)
+    reaches: int | None  # the grade that the model gives after the steps
+
+
+def read_assessments(path: Path, shard: int = 0, shards: int = 1) -> Iterator[Assessment]:
+    with path.open("rb") as lines:
+        yield from map(adapter(Assessment).validate_json, islice(lines, shard, None, shards))

@@ -1,0 +1,1 @@
+"""What people do with a period's outputs: compare, approve, explain and reproduce them."""
