@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint benchmarks set-up constraints
+.PHONY: run test lint benchmarks set-up schema constraints
 
 run: set-up
 	$(BIN)/appraisal run
@@ -26,6 +26,9 @@ benchmarks: set-up .venv/benchmarks.stamp .venv/test.stamp
 
 set-up: .venv/product.stamp
 	@$(BIN)/python scripts/set_up.py
+
+schema: set-up
+	$(BIN)/python scripts/make_schema.py
 
 constraints:
 	uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \

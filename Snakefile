@@ -5,7 +5,7 @@
 #
 # The settings are in config.yaml, and workflow/schemas/config.schema.json describes them.
 # Each rule's `key` is named by a hash of the settings, files and code that it reads. A rule runs
-# when its key is missing, so file times play no part.
+# when its key is missing, and so the files themselves are marked `ancient`.
 
 from snakemake.utils import min_version
 
@@ -19,10 +19,6 @@ WORK, LOGS, PUBLISHED = RUN.plan.work, RUN.plan.project.logs, RUN.plan.published
 
 
 report: "workflow/report/workflow.rst"
-
-
-inputflags:
-    ancient,
 
 
 rule all:

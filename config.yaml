@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=workflow/schemas/config.schema.json
 # An example quarter. The company and its people are fictional.
 # Every setting is described in docs/config.md.
 organisation: Example Ltd

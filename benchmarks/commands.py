@@ -48,11 +48,11 @@ class Clock:
             assert not status, self.said
         return median(times)
 
-    def afresh(self, *options: object) -> float:
-        for made in (".appraisal", "reports"):
+    def afresh(self, *command: object, program: str = "appraisal") -> float:
+        for made in (".appraisal", ".snakemake", "reports"):
             shutil.rmtree(self.folder / made, ignore_errors=True)
         os.sync()
-        return self("run", *options)
+        return self(*command, program=program)
 
 
 def quarter(folder: Path, staff: int, port: int) -> dict[str, object]:
@@ -62,9 +62,9 @@ def quarter(folder: Path, staff: int, port: int) -> dict[str, object]:
     times: dict[str, object] = {
         "init --from": clock("init", "new", "--from", table),
         "check": clock("check", rounds=3),
-        "run --no-letters": clock.afresh("--no-letters"),
-        "run --cores 1": clock.afresh("--cores", 1),
-        "run --cores 2": clock.afresh("--cores", 2),
+        "run --no-letters": clock.afresh("run", "--no-letters"),
+        "run --cores 1": clock.afresh("run", "--cores", 1),
+        "run --cores 2": clock.afresh("run", "--cores", 2),
         "run, nothing to do": clock("run", rounds=3),
         "snakemake, nothing to do": clock(
             "-s", ROOT / "Snakefile", "-c2", program="snakemake", rounds=3
@@ -97,7 +97,15 @@ def main(scratch: Path, sizes: list[int]) -> None:
     (scratch / "Snakefile").write_text("rule all:\n    input: []\n")
     clock = Clock(scratch)
     heading("Start-up", "Seconds")
-    row(["snakemake, an empty workflow", clock("-c2", program="snakemake", rounds=5)])
+    clock("init", "example")
+    example, times = Clock(scratch / "example"), []
+    for _ in range(5):
+        plain = ("-s", ROOT / "Snakefile", "-c2")
+        empty = clock("-c2", program="snakemake")
+        times.append((empty, example.afresh("run"), example.afresh(*plain, program="snakemake")))
+    names = ("snakemake, an empty workflow", "the example", "the example, through snakemake")
+    for name, seconds in zip(names, zip(*times, strict=True), strict=True):
+        row([name, median(seconds)])
     row(["appraisal --help", clock("--help", rounds=5)])
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]

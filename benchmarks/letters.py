@@ -6,7 +6,6 @@ We print every letter, with cold caches. The others take turns with us on a samp
 letters, warm, which favours them.
 """
 
-import contextlib
 import gc
 import io
 import json
@@ -19,11 +18,14 @@ from pathlib import Path
 import plutoprint
 import typst
 import weasyprint
-from appraisal.letters.press import Press, batches
 from companies import company
 from timing import heading, row
 
+from appraisal.base.project import Project
+from appraisal.letters.issuing import batches
 from appraisal.letters.markup import Markup
+from appraisal.letters.pdf.printer import Printer
+from appraisal.letters.proofs import Proofs
 from appraisal.pipeline.outcome import Outcome
 from appraisal.pipeline.plan import Plan
 from appraisal.records.assessment import Assessment
@@ -67,7 +69,7 @@ class Peers:
         return file.getvalue()
 
     def typst(self, person: Assessment) -> bytes:
-        letter = vars(self.markup.writer(person.family, self.language).word(person))
+        letter = vars(self.markup.sentences(person.family, self.language).word(person))
         inputs = {"letter": json.dumps(self.words | letter)}
         return self.compiler.compile(sys_inputs=inputs, pdf_standards=["a-3a"], timestamp=0)
 
@@ -76,9 +78,8 @@ class Peers:
 
 
 def letters_of(folder: Path) -> tuple[Markup, list[Assessment]]:
-    with contextlib.chdir(folder):
-        outcome = Outcome.planned(Plan.of())
-    return Markup(outcome.config, outcome.model, outcome.design), list(outcome.assessments())
+    outcome = Outcome.planned(Plan.of(Project(folder)))
+    return outcome.markup, list(outcome.assessments())
 
 
 def race(markup: Markup, people: list[Assessment]) -> dict[str, float]:
@@ -86,8 +87,8 @@ def race(markup: Markup, people: list[Assessment]) -> dict[str, float]:
     peers, spent, printed = Peers(markup, people[0].language), Counter(), Counter()
     for engine in peers.engines.values():
         engine(people[-1])
-    press = Press(markup)
-    engines = {"Ours": lambda batch: press.pdfs([(each, markup.html(each)) for each in batch])}
+    printer, proofs = Printer(markup), Proofs(markup, {})
+    engines = {"Ours": lambda batch: printer.pdfs(list(map(proofs.latest, batch)))}
     engines |= {name: lambda batch, f=f: list(map(f, batch)) for name, f in peers.engines.items()}
     for first in range(0, len(people), 1000):
         for name, engine in engines.items():

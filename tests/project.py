@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -17,7 +18,9 @@ import pypdfium2
 import pytest
 import yaml
 
-from appraisal.letters.markup import Markup
+from appraisal.base.project import Project as Folder
+from appraisal.letters.pdf.printer import Printer
+from appraisal.letters.proofs import Proofs
 from appraisal.pipeline.outcome import Outcome
 from appraisal.pipeline.plan import Plan
 
@@ -58,6 +61,14 @@ def staff(count=12, seed=0):
 def pdf_text(pdf):
     pages = pypdfium2.PdfDocument(pdf)
     return " ".join(" ".join(page.get_textpage().get_text_bounded() for page in pages).split())
+
+
+def printed(markup, person, printer=None):
+    """One letter's PDF, as the workflow prints it."""
+    printer = printer or Printer(markup)
+    pdfs = printer.pdfs([Proofs(markup, {}).latest(person)])
+    printer.remarks.stop_on_problems()
+    return pdfs[person.id]
 
 
 def hashes(folder):
@@ -121,7 +132,7 @@ class Project:
         """Runs the real command, and returns all that it printed."""
         done = subprocess.run(
             [BIN / program, *map(str, arguments)], cwd=self.folder, stdin=subprocess.DEVNULL,
-            capture_output=True, text=True, **options,
+            capture_output=True, text=True, timeout=300, **options,
         )  # fmt: skip
         said = done.stdout + done.stderr
         assert done.returncode in (exits if isinstance(exits, tuple) else [exits]), said
@@ -141,6 +152,10 @@ class Project:
             (os.killpg if with_jobs else os.kill)(process.pid, signal.SIGKILL)
         process.wait()
 
+    def rules_run(self):
+        log = (self / ".appraisal/snakemake.log").read_text()
+        return set(re.findall(r"localrule (\w+):", log)) - {"all"}
+
     def results(self):
         return {row["id"]: row for row in self.table("reports/2026Q4/results.csv")}
 
@@ -152,19 +167,21 @@ class Project:
 
     # The rest compute in this process, which is quicker where the workflow is not under test.
 
+    def plan(self):
+        return Plan.of(Folder(self.folder))
+
     def ingested(self):
-        with contextlib.chdir(self.folder):
-            return Plan.of().ingest()
+        return self.plan().ingest()
 
     def outcome(self):
-        with contextlib.chdir(self.folder):
-            return Outcome.planned(Plan.of())
+        outcome = Outcome.planned(self.plan())
+        assert len(outcome.people), "it is computed now, so that its errors are raised here"
+        return outcome
 
     def markup(self):
         """The markup, and everyone's assessment by id."""
         outcome = self.outcome()
-        markup = Markup(outcome.config, outcome.model, outcome.design)
-        return markup, {person.id: person for person in outcome.assessments()}
+        return outcome.markup, {person.id: person for person in outcome.assessments()}
 
     def html(self):
         markup, people = self.markup()

@@ -100,4 +100,5 @@ def test_a_choice_that_is_no_reduct_is_refused_with_some_that_are(example, tmp_p
 
 def test_the_company_is_what_its_script_makes(tmp_path):
     runpy.run_path(ROOT / "scripts" / "make_company.py")["write"](tmp_path)
-    assert hashes(tmp_path).items() <= hashes(ROOT / "data" / "company").items()
+    shipped = hashes(ROOT / "data" / "company")
+    assert hashes(tmp_path) == {name: shipped[name] for name in ("2026Q3.csv", "2026Q4.csv")}

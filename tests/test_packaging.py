@@ -12,7 +12,7 @@ from appraisal.cli.arguments import EXAMPLES
 
 def test_a_wheel_built_from_the_sdist_runs_outside_the_clone_and_no_data_ships(example, tmp_path):
     source = tmp_path / "source"
-    for name in ("src", "workflow", "scripts", "profiles", *(f"data/{each}" for each in EXAMPLES)):
+    for name in ("src", "workflow", "profiles", *(f"data/{each}" for each in EXAMPLES)):
         shutil.copytree(ROOT / name, source / name)
     for name in ("pyproject.toml", "README.md", "Snakefile", "config.yaml"):
         shutil.copy(ROOT / name, source)

@@ -169,7 +169,7 @@ def test_durations_are_cut_and_printed_as_durations(project):
 )
 def test_a_setting_in_another_unit_than_its_cells_is_refused(project, cells, indicator, message):
     with pytest.raises(InputError, match=message):
-        with_cells(project, "sales", cells, indicators={"sales": indicator}).ingested()
+        with_cells(project, "sales", cells, indicators={"sales": indicator}).outcome()
 
 
 def test_history_in_another_currency_is_refused(project):

@@ -11,11 +11,11 @@ import pikepdf
 import pytest
 import uharfbuzz
 from PIL import Image
-from project import Project, needs, pdf_text, staff
+from project import Project, needs, pdf_text, printed, staff
 
 from appraisal.base.errors import InputError
 from appraisal.letters.pdf.printer import Printer
-from appraisal.letters.pdf.stacking.blocks import Unstackable
+from appraisal.letters.proofs import Proofs
 
 WORDS = "an office workflow difficult well-run, Q4 (really) 12.5% and/or “quoted” naïve <b> & a"
 AWKWARD = [
@@ -32,6 +32,22 @@ SVG = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">'
     '<circle cx="4" cy="4" r="4" fill="teal"/></svg>'
 )
+
+
+class Ways:
+    """The two ways to print one language's letters."""
+
+    def __init__(self, printer, language):
+        self.stacker, self.layout = printer.stacker(language), printer.whole(language)
+
+    def stacked(self, html):
+        return self.stacker.start(html)()
+
+    def whole(self, html):
+        return self.layout.pdf(html)[0]
+
+    def pdf(self, html):
+        return self.stacked(html) if self.stacker.start(html) else self.whole(html)
 
 
 def varied(folder, indicators, count, logo, **letter):
@@ -56,9 +72,10 @@ def varied(folder, indicators, count, logo, **letter):
         rows, columns=columns, indicators={"sales": {}} | labels, letter={"logo": logo, **letter}
     )
     markup, people = project.markup()
-    printers = {language: Printer(markup, language) for language in ("en", "zh-Hans", "zh-Hant")}
+    printer = Printer(markup)
     return [
-        (printers[p.language], markup.html(p, 1 + n % 2), p) for n, p in enumerate(people.values())
+        (Ways(printer, p.language), markup.html(p, 1 + n % 2), p)
+        for n, p in enumerate(people.values())
     ][:count]
 
 
@@ -91,28 +108,28 @@ def assert_alike(stacked, plain, label):
 
 def test_pixels_text_and_page_count_are_those_of_plain_weasyprint(letters):
     for printer, html, person in letters:
-        assert_alike(printer.stacking.pdf(html), printer.plain.pdf(html), person.name)
+        assert_alike(printer.stacked(html), printer.whole(html), person.name)
 
 
 def test_nothing_runs_off_the_page(letters):
     for printer, html, person in letters:
-        for page in pixels(printer.pdf(html, person.id)):
+        for page in pixels(printer.pdf(html)):
             assert page[:, -65:].min() == page[:, :65].min() == page[-20:].min() == 255, person.name
 
 
 def test_the_bytes_do_not_depend_on_what_was_printed_before(letters, tmp_path):
-    forwards = [printer.pdf(html, person.id) for printer, html, person in letters[:30]]
+    forwards = [printer.pdf(html) for printer, html, person in letters[:30]]
     afresh = varied(tmp_path, 4, 30, "logo.png")[::-1]
-    assert [printer.pdf(html, person.id) for printer, html, person in afresh][::-1] == forwards
+    assert [printer.pdf(html) for printer, html, person in afresh][::-1] == forwards
 
 
 def test_no_text_or_glyph_of_one_person_reaches_anothers_file(project):
     rows = staff(3)
     rows[0]["name"], rows[1]["name"], rows[2]["name"] = "Жанна 鑫 Secret", "Øystein 淼", "Ψ 焱"
     markup, people = project.start(rows).markup()
-    printer = Printer(markup, "en")
+    printer = Ways(Printer(markup), "en")
     for person in people.values():
-        data = printer.stacking.pdf(markup.html(person))
+        data = printer.stacked(markup.html(person))
     with pikepdf.open(io.BytesIO(data)) as pdf:
         pdf.save(opened := io.BytesIO(), qdf=True)
         programs = [
@@ -130,12 +147,12 @@ def test_no_text_or_glyph_of_one_person_reaches_anothers_file(project):
         True,
     ]
     assert b"Secret" not in opened.getvalue() and "E001" not in pdf_text(data)
-    assert data == Printer(markup, "en").pdf(markup.html(person), person.id)
+    assert data == printed(markup, person)
 
 
 def test_a_screen_reader_gets_headings_a_table_and_every_text_once(letters):
     printer, html, _ = letters[-1]
-    with pikepdf.open(io.BytesIO(printer.stacking.pdf(html))) as pdf:
+    with pikepdf.open(io.BytesIO(printer.stacked(html))) as pdf:
         nodes = [
             o for o in pdf.objects if isinstance(o, pikepdf.Dictionary) and "/S" in o and "/P" in o
         ]
@@ -154,8 +171,8 @@ def test_a_screen_reader_gets_headings_a_table_and_every_text_once(letters):
 @needs(shutil.which("verapdf"), "veraPDF is not installed")
 def test_letters_pass_verapdf(letters, tmp_path):
     for n, (printer, html, _) in enumerate([*letters[:10], *letters[-2:]]):
-        (tmp_path / f"stacked-{n}.pdf").write_bytes(printer.stacking.pdf(html))
-        (tmp_path / f"plain-{n}.pdf").write_bytes(printer.plain.pdf(html))
+        (tmp_path / f"stacked-{n}.pdf").write_bytes(printer.stacked(html))
+        (tmp_path / f"plain-{n}.pdf").write_bytes(printer.whole(html))
     checking = ["verapdf", "--flavour", "3a", "--format", "text", "-v", *tmp_path.glob("*.pdf")]
     said = subprocess.run(checking, capture_output=True, text=True).stdout
     assert len(re.findall("(?m)^PASS", said)) == 24, said
@@ -187,10 +204,12 @@ def test_a_projects_template_is_right_whether_or_not_it_can_be_stacked(
     )
     project.template(style, "letter.css")
     markup, people = project.start().markup()
-    printer = Printer(markup, "en")
+    printer = Printer(markup)
     for person in list(people.values())[:2]:
-        html = markup.html(person)
-        ours, plain = printer.pdf(html, person.id), printer.plain.pdf(html)
+        ours, plain = (
+            printed(markup, person, printer),
+            Ways(printer, "en").whole(markup.html(person)),
+        )
         assert (ours != plain) == stacks
         assert_alike(ours, plain, block)
 
@@ -199,9 +218,9 @@ def test_a_character_that_no_font_has_is_an_error_and_never_a_box(project):
     rows = staff(2)
     rows[0]["name"] = "Li \U00030001"
     markup, people = project.start(rows).markup()
-    printer, html = Printer(markup, "en"), markup.html(people["E001"])
-    with pytest.raises(Unstackable):
-        printer.stacking.pdf(html)
+    printer, proofs = Printer(markup), list(map(Proofs(markup, {}).latest, people.values()))
+    assert printer.stacker("en").start(proofs[0].html) is None
+    pdfs = printer.pdfs(proofs)
     with pytest.raises(InputError, match=r"'E001' holds .*U\+30001.*Install"):
-        printer.pdf(html, "E001")
-    assert "Person002" in pdf_text(printer.pdf(markup.html(people["E002"]), "E002"))
+        printer.remarks.stop_on_problems()
+    assert list(pdfs) == ["E002"] and "Person002" in pdf_text(pdfs["E002"])

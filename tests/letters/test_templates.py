@@ -3,19 +3,17 @@ import re
 import pytest
 from babel.messages import extract, pofile
 from PIL import Image
-from project import pdf_text, staff
+from project import pdf_text, printed, staff
 
 from appraisal.base.errors import InputError
 from appraisal.i18n.phrases import CATALOGUES
-from appraisal.letters.pdf.printer import Printer
 
 EXTEND = '{%% extends "default/letter.html" %%}\n{%% block why %%}%s{%% endblock %%}'
 
 
-def printed(project):
+def first_letter(project):
     markup, people = project.markup()
-    person = people["E001"]
-    return pdf_text(Printer(markup, person.language).pdf(markup.html(person), person.id))
+    return pdf_text(printed(markup, people["E001"]))
 
 
 def test_preview_shows_an_overridden_block_in_one_self_contained_page(project):
@@ -31,7 +29,7 @@ def test_preview_shows_an_overridden_block_in_one_self_contained_page(project):
 
 def test_data_stays_text(project):
     name = '<img src="x"> {{ 7*7 }} &amp; %(id)s'
-    assert name in printed(project.start([row | {"name": name} for row in staff()]))
+    assert name in first_letter(project.start([row | {"name": name} for row in staff()]))
 
 
 @pytest.mark.parametrize(
@@ -54,7 +52,7 @@ def test_data_stays_text(project):
 def test_a_template_reaches_nothing_outside_its_folder(project, block, message):
     project.template(EXTEND % block.replace("FOLDER", str(project.folder)))
     with pytest.raises(InputError, match=message):
-        printed(project.start())
+        first_letter(project.start())
 
 
 def test_a_link_out_of_the_templates_folder_is_refused(project):
@@ -67,7 +65,7 @@ def test_a_link_out_of_the_templates_folder_is_refused(project):
 def test_a_logo_that_cannot_be_read_is_not_left_out_silently(project):
     (project / "logo.png").write_text("not a picture")
     with pytest.raises(InputError, match="cannot be read"):
-        printed(project.start(letter={"logo": "logo.png"}))
+        first_letter(project.start(letter={"logo": "logo.png"}))
 
 
 def test_each_person_gets_their_own_language(project):
@@ -85,7 +83,7 @@ def test_each_person_gets_their_own_language(project):
 
 def test_in_a_family_of_four_nothing_shows_what_colleagues_got(project):
     rows = staff(4)
-    letter = printed(project.start(rows))
+    letter = first_letter(project.start(rows))
     assert "median" not in letter and not any(str(row["sales"]) in letter for row in rows[1:])
     assert not re.search(r"at least|under \d|people with", letter)
 

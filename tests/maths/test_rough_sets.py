@@ -71,7 +71,7 @@ def test_minimal_rules_are_those_found_row_by_row(rows):
     found = {
         (
             tuple((a, words.values[a][v]) for a, v in rule.conditions),
-            words.decisions[rule.decision],
+            words.decisions[rule.grade],
         ): rule
         for rule in rules
     }

@@ -1,15 +1,17 @@
 """`kill -9` at random moments, a full disk, and two commands at once."""
 
 import contextlib
+import os
 import random
 import re
 import shutil
+import signal
 import subprocess
 import time
 
 import pytest
 from inbox import mail_server
-from project import Project, hashes, lacking, pdf_text, staff
+from project import BIN, Project, hashes, lacking, pdf_text, staff
 
 KILLS = 20
 
@@ -30,8 +32,7 @@ def test_a_killed_run_leaves_whole_outputs_and_the_same_command_finishes(publish
     for n, seconds in enumerate(times):
         (_, old), (rows, new) = states
         published.write_table(rows)
-        # Finished jobs are kept, so half of a whole run's time reaches every step.
-        published.kill_after(seconds / 2, "run", with_jobs=n % 4 != 3)
+        published.kill_after(seconds, "run", with_jobs=n % 4 != 3)
         found = hashes(published.reports)
         assert found in (old, new)
         if found == new:
@@ -39,6 +40,58 @@ def test_a_killed_run_leaves_whole_outputs_and_the_same_command_finishes(publish
     published.write_table(other.table())
     published.command("run")
     assert hashes(published / "reports") == hashes(other / "reports")
+
+
+KILLED_AT_A_RENAME = """
+import os, pathlib, signal, sys
+from appraisal.cli.main import main
+
+def rename(source, target, real=pathlib.Path.rename):
+    if sys.argv[1] == f"before {source.name}":
+        os.kill(os.getpid(), signal.SIGKILL)
+    real(source, target)
+    if sys.argv[1] == f"after {source.name}":
+        os.kill(os.getpid(), signal.SIGKILL)
+
+pathlib.Path.rename = rename
+main(["run", "--", "--forceall"])
+"""
+
+
+@pytest.mark.parametrize(
+    ("moment", "left"),
+    [("before 2026Q4", "old"), ("after 2026Q4", "aside"), ("after .2026Q4.new", "new")],
+)
+def test_a_run_that_is_killed_while_it_publishes_never_mixes_two_sets(published, moment, left):
+    old = hashes(published.reports)
+    published.correct("E001", name="Changed")
+    published.command("-c", KILLED_AT_A_RENAME, moment, program="python", exits=-signal.SIGKILL)
+    assert (published / ".appraisal/logs/publish.log").read_text().endswith("publish started.\n")
+    found = hashes(published / "reports/.2026Q4.old" if left == "aside" else published.reports)
+    assert (found == old) == (left != "new") and found.keys() == old.keys()
+    assert "stale" in published.command("approve", "--by", "Dana", exits=1)
+    published.command("run")
+    assert "Changed" in published.letter("E001") and os.listdir(published / "reports") == ["2026Q4"]
+    assert left != "new" or found == hashes(published.reports)
+
+
+def test_ctrl_c_says_that_it_was_interrupted_and_leaves_the_outputs(published):
+    before = hashes(published.reports)
+    published.write_table(staff(1500))
+    (log := published / ".appraisal/logs/letters-1-of-1.log").unlink()
+    run = subprocess.Popen(
+        [BIN / "appraisal", "run"], cwd=published.folder, start_new_session=True,
+        stderr=subprocess.PIPE, text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )  # fmt: skip
+    while not log.exists() and run.poll() is None:
+        time.sleep(0.01)
+    os.killpg(run.pid, signal.SIGINT)
+    assert (run.communicate()[1], run.returncode) == (
+        "Interrupted. Run the same command to go on.\n",
+        130,
+    )
+    assert hashes(published.reports) == before
 
 
 def test_a_killed_approval_leaves_a_whole_release_or_none(first_run, tmp_path):

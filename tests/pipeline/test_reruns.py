@@ -9,15 +9,9 @@ import termios
 from project import BIN, ROOT, Project, hashes, staff
 
 
-def rules_run(project):
-    return set(
-        re.findall(r"localrule (\w+):", (project / ".appraisal/snakemake.log").read_text())
-    ) - {"all"}
-
-
 def clone(folder):
     """A copy of the workflow and the code, to be run with plain `snakemake`."""
-    for name in ("workflow", "scripts", "profiles", "src"):
+    for name in ("workflow", "profiles", "src"):
         shutil.copytree(ROOT / name, folder / name)
     shutil.copy(ROOT / "Snakefile", folder)
     return Project(folder), os.environ | {"PYTHONPATH": str(folder / "src")}
@@ -53,7 +47,7 @@ def test_a_changed_template_reruns_the_letters_alone(published):
         '{% extends "default/letter.html" %}{% block why %}<p>New words</p>{% endblock %}'
     )
     published.command("run")
-    assert "New words" in published.letter("E005") and rules_run(published) == {
+    assert "New words" in published.letter("E005") and published.rules_run() == {
         "letters",
         "publish",
     }
@@ -113,8 +107,9 @@ def test_plain_snakemake_in_an_awkward_folder_gives_the_same_bytes_and_heeds_cha
     wording.write_text(
         wording.read_text("utf-8").replace("Your manager gave", "Your boss gave"), "utf-8"
     )
-    project.command("--cores", 2, program="snakemake", env=environment)
+    said = project.command("--cores", 2, program="snakemake", env=environment)
     assert "Your boss gave" in project.letter("E001")
+    assert set(re.findall(r"localrule (\w+):", said)) == {"letters", "publish", "all"}
 
 
 def test_outputs_and_caches_are_private_and_hold_no_unnamed_column(project):

@@ -6,7 +6,7 @@ MODEL = APPROVED_MODEL = RUN.step("approved_model")
 rule approved_model:
     """Take the model as it was approved, so that one correction changes one letter."""
     input:
-        release=RUN.release,
+        release=ancient(RUN.release),
     output:
         model=WORK / "model.json",
         key=APPROVED_MODEL.key,

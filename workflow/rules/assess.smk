@@ -8,8 +8,8 @@ ASSESS = RUN.step(
 rule assess:
     """Apply the model: each person's grade, score, reason and next steps."""
     input:
-        roster=WORK / "roster.json",
-        model=WORK / "model.json",
+        roster=ancient(WORK / "roster.json"),
+        model=ancient(WORK / "model.json"),
         earlier_keys=ASSESS.earlier_keys,
     output:
         assessed=WORK / "assessments.jsonl",
@@ -45,9 +45,9 @@ REPORT = RUN.step(
 rule report:
     """Write the results, the analysis and the report for calibration."""
     input:
-        roster=WORK / "roster.json",
-        model=WORK / "model.json",
-        protected=WORK / "protected.json",
+        roster=ancient(WORK / "roster.json"),
+        model=ancient(WORK / "model.json"),
+        protected=ancient(WORK / "protected.json"),
         earlier_keys=REPORT.earlier_keys,
     output:
         results=report(WORK / "results.csv", category="Results"),

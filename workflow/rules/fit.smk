@@ -18,7 +18,7 @@ DISCRETISE = RUN.step(
 rule discretise:
     """Choose each indicator's levels."""
     input:
-        roster=WORK / "roster.json",
+        roster=ancient(WORK / "roster.json"),
         earlier_keys=DISCRETISE.earlier_keys,
     output:
         bands=WORK / "bands.json",
@@ -50,8 +50,8 @@ ID3 = RUN.step(
 rule id3:
     """Grow the decision tree, and cross-validate it."""
     input:
-        roster=WORK / "roster.json",
-        bands=WORK / "bands.json",
+        roster=ancient(WORK / "roster.json"),
+        bands=ancient(WORK / "bands.json"),
         earlier_keys=ID3.earlier_keys,
     output:
         trees=WORK / "trees.json",
@@ -77,8 +77,8 @@ ROUGH_SET = RUN.step(
 rule rough_set:
     """Find the core, the reducts and the rules."""
     input:
-        roster=WORK / "roster.json",
-        bands=WORK / "bands.json",
+        roster=ancient(WORK / "roster.json"),
+        bands=ancient(WORK / "bands.json"),
         earlier_keys=ROUGH_SET.earlier_keys,
     output:
         rough=WORK / "rough.json",
@@ -104,10 +104,10 @@ MODEL = FUSE = RUN.step(
 rule fuse:
     """Fuse the data's weights with management's, and put the model together."""
     input:
-        roster=WORK / "roster.json",
-        bands=WORK / "bands.json",
-        trees=WORK / "trees.json",
-        rough=WORK / "rough.json",
+        roster=ancient(WORK / "roster.json"),
+        bands=ancient(WORK / "bands.json"),
+        trees=ancient(WORK / "trees.json"),
+        rough=ancient(WORK / "rough.json"),
         earlier_keys=FUSE.earlier_keys,
     output:
         model=WORK / "model.json",

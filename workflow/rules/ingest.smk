@@ -32,8 +32,8 @@ INGEST = RUN.step(
 rule ingest:
     """Read, check and join the tables, and keep only the columns that the config names."""
     input:
-        tables=RUN.tables,
-        last_period=RUN.earlier_release,
+        tables=ancient(RUN.tables),
+        last_period=ancient(RUN.earlier_release),
     output:
         roster=WORK / "roster.json",
         cells=WORK / "cells.json",

@@ -21,10 +21,10 @@ LETTERS = RUN.step(
 rule letters:
     """Print one shard of the letters, except those that are in the cache."""
     input:
-        model=WORK / "model.json",
-        assessed=WORK / "assessments.jsonl",
-        templates=RUN.templates,
-        release=RUN.release,
+        model=ancient(WORK / "model.json"),
+        assessed=ancient(WORK / "assessments.jsonl"),
+        templates=ancient(RUN.templates),
+        release=ancient(RUN.release),
         earlier_keys=LETTERS.earlier_keys,
     output:
         manifest=LETTERS.manifest,

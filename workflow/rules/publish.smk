@@ -9,8 +9,8 @@ PUBLISH = RUN.step("publish", after=[REPORT, LETTERS])
 rule publish:
     """Reconcile the letters with the roster, and swap the outputs into place."""
     input:
-        tally=WORK / "tally.json",
-        files=[WORK / name for name in REPORT_FILES + EVIDENCE],
+        tally=ancient(WORK / "tally.json"),
+        files=[ancient(WORK / name) for name in REPORT_FILES + EVIDENCE],
         manifests=LETTERS.manifests,
         earlier_keys=PUBLISH.earlier_keys,
     output:

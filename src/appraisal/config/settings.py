@@ -50,8 +50,11 @@ def _distinct(names: list[str]) -> list[str]:
     return names
 
 
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list) else [value]
+def _one_or_more(kind: Any) -> BeforeValidator:
+    return BeforeValidator(
+        lambda value: value if isinstance(value, list) else [value],
+        json_schema_input_type=kind | list[kind],
+    )
 
 
 def _without_percent(value: Any) -> Any:
@@ -86,13 +89,18 @@ def _matching(pattern: str, remedy: str) -> AfterValidator:
 
 
 Name = Annotated[str, AfterValidator(tidy), Field(min_length=1)]
+Names = Annotated[list[Name], _one_or_more(Name)]
 Language = Annotated[str, AfterValidator(_language)]
 Wording = Name | Annotated[dict[Language, Name], Field(min_length=1)]
 Order = Annotated[
     list[Name], Field(min_length=2, max_length=limits.LEVELS), AfterValidator(_distinct)
 ]
-Amount = Annotated[float, BeforeValidator(_without_percent), Field(ge=0, le=1e12)]
-Day = Annotated[date, BeforeValidator(_day)]
+Amount = Annotated[
+    float,
+    Field(ge=0, le=1e12),
+    BeforeValidator(_without_percent, json_schema_input_type=float | str),
+]
+Day = Annotated[date, BeforeValidator(_day, json_schema_input_type=str)]
 Score = Annotated[float, Field(ge=0, le=100)]
 
 
@@ -120,8 +128,8 @@ class Source(Section):
     decimal: Literal[".", ","] | None = None
     hidden_rows: Literal["include", "skip"] | None = None
     short_rows: Literal["pad"] | None = None
-    skip_rows: Annotated[list[Name], BeforeValidator(_listed)] = []
-    keep_rows: Annotated[list[Name], BeforeValidator(_listed)] = []
+    skip_rows: Names = []
+    keep_rows: Names = []
     id: Name | None = None
     period: Name | None = None
 
@@ -135,8 +143,13 @@ class Source(Section):
         return name
 
 
-File = Annotated[Source, BeforeValidator(lambda v: {"path": v} if isinstance(v, str) else v)]
-Tables = Annotated[list[File], BeforeValidator(_listed), Field(min_length=1)]
+File = Annotated[
+    Source,
+    BeforeValidator(
+        lambda v: {"path": v} if isinstance(v, str) else v, json_schema_input_type=str | Source
+    ),
+]
+Tables = Annotated[list[File], Field(min_length=1), _one_or_more(File)]
 
 
 class Columns(Section):
@@ -278,7 +291,7 @@ class Config(Scheme):
     ]
     language: Language = "en"
     input: Tables
-    history: Annotated[list[Tables], BeforeValidator(_listed)] = []
+    history: Annotated[list[Tables], _one_or_more(Tables)] = []
     overrides: File | None = None
     columns: Columns
     grades: Order
@@ -288,7 +301,7 @@ class Config(Scheme):
     grading: Literal["manager", "computed"] = "manager"
     families: dict[Name, Scheme] = {}
     exclude: dict[Name, Name] = {}
-    protected: Annotated[list[Name], BeforeValidator(_listed)] = []
+    protected: Names = []
     letter: Letter = Letter()
     mail: Mail | None = None
     unconfirmed: dict[Name, Name] = {}

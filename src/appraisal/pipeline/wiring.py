@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from snakemake.exceptions import WorkflowError
+from snakemake.io import ancient
 from snakemake.logging import logger
 
 from appraisal.archive.earlier import earlier_release
@@ -100,15 +101,26 @@ class Wiring:
         release = earlier_release(self.plan.archive, self.plan.config, self.plan.files)
         return _names([release.folder / TAG_MANIFEST] if release else [])
 
-    def published(self, wildcards: object) -> Path:
+    def links(self, keys: Iterable[Path]) -> list[str]:
+        """Keys as inputs. They pass a rerun on to the next rule, which an ancient file does not.
+
+        Where all is up to date there is none to pass on, and a copy's new times must start none.
+        """
+        asked = self.workflow.dag_settings
+        settled = self.receipt.exists() and not (
+            self._to_mend or asked.forcerun or asked.forcetargets
+        )
+        return [ancient(str(key)) if settled else str(key) for key in keys]
+
+    def published(self, wildcards: object) -> list[str]:
         """The receipt. Outputs that were edited or deleted are made again."""
         self.workflow.dag.forcerules.update(map(self.workflow.get_rule, self._to_mend))
-        return self.receipt
+        return self.links([self.receipt])
 
     def always(self, rule: str) -> Later:
         """The receipt, for a rule whose own output says nothing of being up to date."""
 
-        def receipt(wildcards: object) -> Path:
+        def receipt(wildcards: object) -> list[str]:
             self.workflow.dag.forcerules.add(self.workflow.get_rule(rule))
             return self.published(wildcards)
 
@@ -161,6 +173,7 @@ class Wiring:
         for worker in self.workers:
             worker.dismiss()
         self.workers = []
+        _hide(Path(".snakemake"))
         self.held.close()
         # Snakemake leaves a timer for its next look at the jobs, and would wait a second for it.
         for thread in threading.enumerate():
@@ -197,22 +210,19 @@ class Step:
         found = self.identity.settings.items()
         return {path.replace(".", "_"): _constant(value) for path, value in found}
 
-    def earlier_keys(self, wildcards: object) -> list[Path]:
-        """Times are ignored, so a rule that is forced must force those after it here."""
-        workflow, before = self.wiring.workflow, self.identity.before
-        if any(key.step in workflow.dag_settings.forcerun for key in before):
-            workflow.dag.forcerules.add(workflow.get_rule(self.identity.step))
-        return [key.path for key in before if key.step != "letters"]
+    def earlier_keys(self, wildcards: object) -> list[str]:
+        keys = [key.path for key in self.identity.before if key.step != "letters"]
+        return self.wiring.links(keys)
 
     @property
     def manifest(self) -> Path:
         """A shard's list of its letters is one whole file, and so is its own key."""
         return self.wiring.plan.shards / self.identity.hash / "{shard}-of-{shards}.json"
 
-    @property
-    def manifests(self) -> list[Path]:
+    def manifests(self, wildcards: object) -> list[str]:
         shards = self.wiring.shards
-        return [self.manifest.with_name(f"{n + 1}-of-{shards}.json") for n in range(shards)]
+        names = (f"{n + 1}-of-{shards}.json" for n in range(shards))
+        return self.wiring.links(map(self.manifest.with_name, names))
 
     def run(self, input: Any, output: Any, log: Any, wildcards: Any = None) -> None:
         outputs = {name: Path(path) for name, path in output.items()}
@@ -235,8 +245,11 @@ def _constant(value: Any) -> Later:
 
 
 def _names(paths: Iterable[Path]) -> list[str]:
-    """Snakemake fails a job whose input is dated in the future. The key covers such a file too."""
-    return [str(path) for path in paths if path.stat().st_mtime < time.time()]
+    """Snakemake cannot take a name with braces, or a file that is dated in the future.
+
+    Such a file is not shown, but the key covers it all the same.
+    """
+    return [str(p) for p in paths if "{" not in str(p) and p.stat().st_mtime < time.time()]
 
 
 def _switch(settings: dict[str, Any], name: str, default: bool) -> bool:
@@ -247,7 +260,7 @@ def _switch(settings: dict[str, Any], name: str, default: bool) -> bool:
 
 
 def _hide(folder: Path) -> None:
-    """Snakemake makes its folder and its log before it reads the Snakefile."""
-    for path in [folder, *folder.glob("*"), *folder.glob("log/*")] if folder.is_dir() else []:
+    """Snakemake makes its folder and its log before our umask, and its records ignore that."""
+    for path in [folder, *folder.glob("*"), *folder.glob("*/*")] if folder.is_dir() else []:
         if (found := path.lstat()).st_mode & 0o077 and found.st_uid == os.geteuid():
             path.chmod(found.st_mode & 0o700)

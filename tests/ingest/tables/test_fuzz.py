@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from sheets import by_openpyxl, by_xlsxwriter, by_xlwt, edited, table
 
 from appraisal.base.errors import InputError, Remarks
+from appraisal.base.project import Project
 from appraisal.base.storage import as_json
 from appraisal.config.file import load_config
 from appraisal.ingest.comments import comments
@@ -144,6 +145,6 @@ indicators: {s: {cuts: [1, 2%], target: 5}}
 def test_a_damaged_config(tmp_path, edits):
     (tmp_path / "config.yaml").write_bytes(mutated(CONFIG, edits))
     try:
-        assert load_config(tmp_path).grades
+        assert load_config(Project(tmp_path)).grades
     except InputError as error:
         assert "config.yaml" in str(error)

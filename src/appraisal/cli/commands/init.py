@@ -7,6 +7,8 @@ from appraisal.base.project import CONFIG
 from appraisal.base.software import BUNDLE
 from appraisal.base.storage import write
 
+_SCHEMA = "workflow/schemas/config.schema.json"
+_FOR_EDITORS = f"# yaml-language-server: $schema={_SCHEMA}\n".encode()
 _IGNORED = b"data/\nreports/\narchive/\n.appraisal/\n.snakemake/\n*.pdf\n"
 _EXAMPLE_TABLES = {
     "company": ("2026Q3.csv", "2026Q4.csv"),
@@ -27,6 +29,10 @@ def main(folder: str, example: str | None, table: str | None, **settings: str | 
         _refuse_to_overwrite(project, name)
     if not (project / ".gitignore").exists():
         write(project / ".gitignore", _IGNORED)
+    if not (project / _SCHEMA).exists():
+        write(project / _SCHEMA, (BUNDLE / _SCHEMA).read_bytes())
+    if not files[CONFIG].startswith(_FOR_EDITORS):
+        files[CONFIG] = _FOR_EDITORS + files[CONFIG]
     for name, data in files.items():
         write(project / name, data)
     print(f"Wrote {project / CONFIG}. {advice}\n  cd {shlex.quote(folder)} && appraisal run")

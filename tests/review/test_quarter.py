@@ -139,3 +139,17 @@ def test_a_letter_changes_with_the_files_that_it_uses_and_no_others(published):
     published.template("an old copy", "letter.html.bak")
     published.template(picture % 20, "my star.svg")
     assert "E001: letter version 2\n1 person differs" in published.command("diff")
+
+
+def test_an_earlier_period_is_explained_from_its_own_release(approved):
+    before = approved.table()[0]
+    approved.correct("E001", sales="777", name="Renamed")
+    approved.configure(period="2027Q1")
+    said = approved.command("explain", "E001", "--period", "2026Q4")
+    assert (
+        re.search(rf"2026Q4\nPerson001 (?s:.*)sales +{before['sales']} ", said)
+        and "777" not in said
+    )
+    assert "2026Q1 has no release" in approved.command(
+        "explain", "E001", "--period", "2026Q1", exits=1
+    )

@@ -106,7 +106,25 @@ def test_with_another_renderer_the_text_is_compared_and_a_difference_is_still_fo
         software.renderer() | {"weasyprint": "99.0"},
     )
     monkeypatch.setattr(software, "renderer", lambda: upgraded)
-    assert "same text" in (said := reproduce(release)) and "→ 99.0" in said
+    assert (
+        "same text" in (said := reproduce(release, lambda items, total: items)) and "→ 99.0" in said
+    )
     monkeypatch.setattr(Sentences, "software", lambda *_: "Other words.")
     with pytest.raises(Failure, match="letters come out differently: E001"):
-        reproduce(release)
+        reproduce(release, lambda items, total: items)
+
+
+def test_a_colleagues_release_is_trusted_once_their_key_is_in_the_trusted_folder(
+    approved, tmp_path
+):
+    colleague = os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
+    approved.correct("E001", name="Corrected")
+    approved.command("run")
+    assert "not signed by a trusted key" in approved.command(
+        "approve", "--by", "Kim", exits=1, env=colleague
+    )
+    (tmp_path / "appraisal/trusted").mkdir(parents=True)
+    shutil.copy(keys.public_key_path(), tmp_path / "appraisal/trusted/dana.pem")
+    approved.command("approve", "--by", "Kim", env=colleague)
+    assert approved.command("verify", env=colleague).count("is intact") == 2
+    assert "2026Q4/2/tagmanifest-sha256.txt is not signed" in approved.command("verify", exits=1)

@@ -1,9 +1,14 @@
+import json
 import re
+import runpy
 
+import jsonschema
 import pytest
+import yaml
 from project import ROOT
 
 from appraisal.base.errors import InputError
+from appraisal.base.project import Project
 from appraisal.config import settings as sections
 from appraisal.config.file import load_config
 
@@ -19,7 +24,7 @@ indicators:
 
 def load(folder, text, encoding="utf-8"):
     (folder / "config.yaml").write_bytes(text.encode(encoding))
-    return load_config(folder)
+    return load_config(Project(folder))
 
 
 def test_values_stay_as_they_are_written(tmp_path):
@@ -88,3 +93,23 @@ def test_the_manual_names_every_setting():
         for name in kind.model_fields
     }
     assert {name for name in names if not re.search(rf"[`.]{name}`", manual)} == set()
+
+
+def test_the_schema_is_the_models_and_describes_every_setting():
+    made = runpy.run_path(ROOT / "scripts" / "make_schema.py")
+    assert made["SCHEMA"].read_text("utf-8") == made["text"](), "Run `make schema`."
+    schema = json.loads(made["text"]())
+    models = [schema, *schema["$defs"].values()]
+    assert [k for m in models for k, v in m["properties"].items() if "description" not in v] == []
+
+
+def test_the_schema_takes_real_configs_and_refuses_a_misspelt_key():
+    schema = json.loads((ROOT / "workflow/schemas/config.schema.json").read_bytes())
+    paths = [ROOT / "config.yaml", *ROOT.glob("data/*/config.yaml")]
+    more = (
+        "history: [[a.csv, {path: b.csv, hidden_rows: skip}]]\nprotected: sex\nguideline: {A: 9%}"
+    )
+    for text in [BASE + more, *(path.read_text("utf-8") for path in paths)]:
+        jsonschema.validate(json.loads(json.dumps(yaml.safe_load(text), default=str)), schema)
+    with pytest.raises(jsonschema.ValidationError, match="wieght"):
+        jsonschema.validate(yaml.safe_load(BASE.replace("weight", "wieght")), schema)
