@@ -38,6 +38,8 @@ def test_values_stay_as_they_are_written(tmp_path):
         ("utf-8-sig", "示例公司"),
         ("utf-16", "示例公司"),
         ("gbk", "示例有限公司"),
+        ("gbk", "星辰科技"),
+        ("cp1252", "Società Caffè"),
         ("cp1252", "Müller & Söhne"),
     ],
 )

@@ -132,7 +132,11 @@ def test_names_that_differ_only_in_where_the_space_is_stay_apart(project):
         ("<p>One<br>two</p><ol start=3><li><p>a</p></li><li>b</li></ol>", "One\ntwo\n3. a\n4. b"),
         (' <DIV style="x">a &lt;b&gt; <s>no</s><style>p {}</style>\nc', "a <b> c"),
         ("Use <b> for bold & <p> for text", "Use <b> for bold & <p> for text"),
-        ("\uf0a7\tOne\no\tTwo\n\uf0fc Three", "• One\n• Two\n• Three"),
+        ("\uf0a7\tOne\no\tTwo\n\uf0fc Three", "• One\n• Two\n✓ Three"),
+        (
+            '<p>cost<budget, <i style="text-decoration:line-through">bad</i>ok</p>',
+            "cost<budget, ok",
+        ),
     ],
 )
 def test_a_comment_is_its_paragraphs_and_bullets(project, comment, expected):
@@ -164,12 +168,47 @@ def test_durations_are_cut_and_printed_as_durations(project):
         (["12.5万", "20万"], {"cuts": [15]}, "read in full, up to 200,000"),
         (["12.5万", "20万"], {"target": 15}, "read in full, up to 200,000"),
         (["12.5万元", "20万元"], {"unit": "万元"}, "letters would misstate"),
+        (["950", "2500"], {"cuts": ["1.200"]}, "If 1200 is meant, write it so"),
+        (["5", "6"], {"cuts": ["100，200"]}, "'100，200' is not a number"),
         (["5", "6"], {"cuts": ["80%"]}, "the cells have plain numbers, and the config percentages"),
     ],
 )
 def test_a_setting_in_another_unit_than_its_cells_is_refused(project, cells, indicator, message):
     with pytest.raises(InputError, match=message):
         with_cells(project, "sales", cells, indicators={"sales": indicator}).outcome()
+
+
+def test_a_target_that_left_out_its_multiple_is_refused(project):
+    rows = [row | {"sales": "10万", "goal": 12} for row in staff(3)]
+    with pytest.raises(InputError, match="one goes up to 100,000, and another only to 12"):
+        project.start(rows, indicators={"sales": {"target": "goal"}}).ingested()
+
+
+def test_a_number_merged_across_two_indicators_is_not_taken_for_a_blank(project):
+    workbook(project, [], indicators={"self": {}, "boss": {}})
+    rows = [["id", "self", "boss", "rating"], ["E1", 4, "", "A"], ["E2", "On leave", "", ""]]
+    (project / "staff.xls").write_bytes(by_openpyxl(rows, [(1, 1, 1, 2), (2, 1, 2, 3)]))
+    with pytest.raises(
+        InputError, match=r"^[^\n]*'boss': merged with the cell before: blank \(row 2"
+    ):
+        project.ingested()
+
+
+def test_a_zero_excludes_nobody_however_it_is_written_and_an_error_is_named(project):
+    rows = [row | {"out": cell} for row, cell in zip(staff(2), ["0.00", "leave"], strict=True)]
+    project.start(rows, columns={"id": "id", "rating": "rating", "exclude": "out"})
+    assert project.ingested().roster.people["status"].tolist() == ["assessed", "excluded: leave"]
+    project.correct("E002", out="#REF!")
+    with pytest.raises(InputError, match=r"a formula's error: '#REF!' \(row 3\)"):
+        project.ingested()
+
+
+def test_check_tries_a_corrected_letter_as_a_correction(project):
+    project.template("{% if correction %}{{ corection }}{% endif %}{{ letter.name }}")
+    project.start(staff(2)).command("run")
+    project.command("approve", "--by", "Dana")
+    project.correct("E001", name="Changed")
+    assert "'corection' is undefined" in project.command("check", exits=2)
 
 
 def test_history_in_another_currency_is_refused(project):

@@ -13,10 +13,10 @@ _CHINESE = ("gb", "big5", "cp950")
 _WESTERN_MISREAD = r"ń[aeiou]|ă[eo]|ćo\b|ŕ\b|ř[dgjlmnrst]|Ĺ|[a-z][įų][a-z]"  # Núńez, Joăo
 # Hardly a name is spelt like this, and one in the wrong encoding mostly is: £ukasz, Yýlmaz, J黵gen.
 _MISSPELT = re.compile(
-    r"[\x80-\x9f─-▟\ue000-\uf8ffƒ†‡ˆ‰‹]|[a-z][¹³¼¾¿¯]|[£¯¼][a-zœ]{2}"  # signs among letters
-    r"|[a-zà-ÿ][À-ÖØ-ÞŸ]|[а-я][А-Я]|[a-z][^\W\x00-\u036f\u1e00-\u1eff][a-z]"  # cases or scripts
+    r"[\x80-\x9f─-▟\ue000-\uf8ffƒ†‡ˆ‰‹]|[a-z][¹³¼¾¿¯‚‘¡¢¤]|[£¯¼][a-zœ]{2}"  # signs among letters
+    r"|[a-zà-ÿ][À-ÖØ-ÞŸŽŠŒ]|[а-я][А-Я]|[a-z][^\W\x00-\u036f\u1e00-\u1eff][a-z]"  # cases or scripts
     r"|[가-힣][一-鿿]|[一-鿿][가-힣]"
-    r"|[þðÞÝ]|ý[a-z]|ñ[b-df-hj-np-tv-z]|õ[^e]|œ(?!u)|i[æê]|è\b|È[a-z]|Ø[áí]"  # not Western
+    r"|[þðÞÝ]|ý[a-z]|ñ[b-df-hj-np-tv-z]|õ[^e]|œ(?!u)|i[æê]|[aeiou]è\b|È[a-z]|Ø[áí]"  # not Western
     f"|{_WESTERN_MISREAD}"
 )
 _SPELT_IN_UTF_8 = re.compile("[A-Za-z][À-ž’]|[À-ž][a-z]|[一-鿿]{2}|[а-я]{4}")
@@ -26,8 +26,9 @@ _CELL = re.compile(rb"(?<![^,;\t\r\n])[^,;\t\r\n\x80-\xff]*+[\x80-\xff][^,;\t\r\
 class Undecided(InputError):
     """`readings` has one cell as each likely encoding would have it."""
 
-    def __init__(self, place: str, readings: dict[str, str]) -> None:
+    def __init__(self, place: str, readings: dict[str, str], sound: list[str]) -> None:
         self.situation = f"{place}: it is not clear how this text is encoded"
+        self.usual = next((each for each in sound if each.startswith(("cp1252", *_CHINESE))), None)
         self.readings = {name: f"it reads {quoted(text)}" for name, text in readings.items()}
         listing = " or ".join(f"{quoted(text)} ({name})" for name, text in readings.items())
         super().__init__(f"{self.situation}: {listing}. Save the file as UTF-8.")
@@ -44,6 +45,19 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
             f"{_place(data, name, getattr(error, 'start', 0))}: this is not {encoding} text. Save "
             "the file as UTF-8, or state its `encoding` in the config."
         ) from None
+
+
+def decode_own(data: bytes, name: str) -> str:
+    """For the config and the templates, which have nowhere to state an encoding.
+
+    A close call goes to a Western or Chinese reading, as their authors see each word in a letter.
+    """
+    try:
+        return decode(data, name)
+    except Undecided as doubt:
+        if not doubt.usual:
+            raise
+        return decode(data, name, doubt.usual)
 
 
 def _chosen(data: bytes, name: str) -> str:
@@ -85,10 +99,15 @@ def _settled(data: bytes, name: str, likely: list[str]) -> str:
     only = len(sound) == 1 and (len(readings) == 1 or sound[0].startswith(_CHINESE))
     if only or sound[:1] == ["cp1252"]:
         return sound[0]
-    shown = list(readings.values()) or likely[:1]
+    if not sound:  # perhaps it is from an old Mac or from DOS
+        shown = [*readings.values(), "cp1252", "mac-roman", "cp850"]
+    else:
+        shown = list(readings.values())
     cell = max(cells, key=lambda each: len({each.decode(e, "replace") for e in shown}))
     raise Undecided(
-        _place(data, name, cells[cell]), {each: cell.decode(each, "replace") for each in shown}
+        _place(data, name, cells[cell]),
+        {each: cell.decode(each, "replace") for each in shown},
+        sound,
     )
 
 

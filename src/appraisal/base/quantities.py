@@ -10,7 +10,7 @@ from appraisal.base.text import tidy
 
 PERCENT = "%"
 # A duration is counted in its last part, so 3:05 is 185 whether that is minutes or seconds.
-TWO_PARTS, THREE_PARTS = DURATIONS = ("0:00", "0:00:00")
+TWO_PARTS, MINUTES_SECONDS, THREE_PARTS = DURATIONS = ("0:00", "mm:ss", "0:00:00")
 SECONDS_IN = {"h": 3600, "min": 60, "分": 60, "s": 1}
 TALLIES = (
     "次",
@@ -39,7 +39,7 @@ _CURRENCIES = (
     "Rp IDR",
 )  # fmt: skip
 _MEASURES = (
-    PERCENT, "h hr hrs hour hours 小时 小時 时 時", "min m mins minute minutes 分钟 分鐘",
+    PERCENT, "h hr hrs hour hours 小时 小時 时 時", "min mins minute minutes 分钟 分鐘",
     "s sec secs second seconds 秒", "天 d day days", "分", "个 個", "笔 筆", "单 單", "项 項",
     "户 戶", "条 條", *TALLIES,
 )  # fmt: skip
@@ -61,6 +61,7 @@ _DIGITS = [
     )
     for mark, group in (".,", ",.")
 ]
+_WHOLE_AMOUNT = re.compile(r"(?<=[0-9])([.,])[-–—]{1,2}")  # 980.- is no negative number
 _CLOCK = re.compile(r"(-?)([0-9]{1,6}):([0-5][0-9])(?::([0-5][0-9]))?(?:[.,]([0-9]+))?")
 _SPELT_OUT = re.compile(r"([0-9]+) ?([^\W\d]+) ?")
 
@@ -83,12 +84,16 @@ NO_QUANTITY = Quantity(math.nan, math.nan)
 
 
 def read_quantity(text: str) -> Quantity:
-    text = tidy(unicodedata.normalize("NFKC", text[:1000])).replace("−", "-").removeprefix("'")
-    if len(text) >= 50:
+    written, text = text[:1000], tidy(unicodedata.normalize("NFKC", text[:1000]))
+    text = _WHOLE_AMOUNT.sub(r"\g<1>00", text.replace("−", "-").removeprefix("'"))
+    # A footnote's ¹ or ① would become a digit.
+    if len(text) >= 50 or (not written.isascii() and "No" in map(unicodedata.category, written)):
         return NO_QUANTITY
     if not (parts := _NUMBER.fullmatch(text)):
         return _duration(text)
-    before, after = affix(parts["before"] or ""), affix(parts["after"] or "")
+    # Without a currency, m may as well be minutes or metres.
+    millions = parts["before"] and parts["after"] == "m"
+    before, after = affix(parts["before"] or ""), affix("M" if millions else parts["after"] or "")
     if not before or not after or before.power or (before.unit and after.unit):
         return NO_QUANTITY
     if before.unit not in ("", PERCENT) and not is_currency(before.unit):
@@ -121,7 +126,7 @@ def _duration(text: str) -> Quantity:
         value = float(f"{sign}{whole}.{fraction or 0}")
         return Quantity(value, value, THREE_PARTS if third else TWO_PARTS)
     parts = _SPELT_OUT.findall(text)
-    sizes = [SECONDS_IN.get(_UNITS.get(word, ""), 0) for _, word in parts]
+    sizes = [SECONDS_IN.get("min" if word == "m" else _UNITS.get(word, ""), 0) for _, word in parts]
     if len(parts) < 2 or _SPELT_OUT.sub("", text) or sizes != sorted(set(sizes) - {0})[::-1]:
         return NO_QUANTITY
     value = float(sum(int(count) * size for (count, _), size in zip(parts, sizes, strict=True)))
@@ -131,7 +136,7 @@ def _duration(text: str) -> Quantity:
 def write_duration(value: float, unit: str) -> str:
     whole, _, fraction = f"{abs(value):.9f}".rstrip("0").partition(".")
     rest, last = divmod(int(whole), 60)
-    first = f"{rest}" if unit == TWO_PARTS else f"{rest // 60}:{rest % 60:02}"
+    first = f"{rest}" if unit != THREE_PARTS else f"{rest // 60}:{rest % 60:02}"
     return f"{'-' * (value < 0)}{first}:{last:02}{'.' * bool(fraction)}{fraction}"
 
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from appraisal.base import limits
-from appraisal.base.decoding import decode
+from appraisal.base.decoding import decode_own
 from appraisal.base.errors import InputError, did_you_mean, quoted
 from appraisal.base.project import CONFIG, Project
 from appraisal.base.text import lookalikes
@@ -33,7 +33,7 @@ def load_config(project: Project, overrides: Mapping[str, Any] | None = None) ->
         )
     if path.stat().st_size > limits.CONFIG_BYTES:
         raise InputError(f"{CONFIG} is over the limit of {limits.CONFIG_BYTES >> 20} MB.")
-    document = _Document(decode(path.read_bytes(), CONFIG))
+    document = _Document(decode_own(path.read_bytes(), CONFIG))
     try:
         config = Config.model_validate({**document.settings, **(overrides or {})})
     except ValidationError as error:

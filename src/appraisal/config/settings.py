@@ -74,7 +74,7 @@ def _day(value: Any) -> Any:
 
 
 def _cut(text: str) -> str:
-    if "," in text or not math.isfinite(read_quantity(text).point):
+    if re.search("[,，]", text) or not math.isfinite(read_quantity(text).point):
         raise ValueError(f"{quoted(text)} is not a number. Write it like 1200.5, 85% or 0:03:30")
     return text
 
@@ -220,7 +220,11 @@ class Indicator(Section):
     def fixed_target(self) -> Quantity | None:
         """The target, where it is a number and not a column."""
         read = read_quantity(self.target or "")
-        return read if math.isfinite(read.point) and "," not in (self.target or "") else None
+        return (
+            read
+            if math.isfinite(read.point) and not re.search("[,，]", self.target or "")
+            else None
+        )
 
     def columns(self, name: str) -> list[str]:
         """The columns that the indicator called `name` is read from."""

@@ -10,18 +10,19 @@ from appraisal.base.errors import Remarks
 from appraisal.base.text import paragraphs
 from appraisal.ingest.tables.column import Column, is_blank
 from appraisal.ingest.tables.grid import Objects
+from appraisal.ingest.tables.html_text import BLOCKS, is_unread
 from appraisal.maths.table import Flags
 
 _RICH = re.compile(r"(?i)\s*<(p|div|ul|ol)(\s[^<>]*)?>")
+_NOT_A_TAG = re.compile(r"<(?![/!?]?[\w\[-][^<>]*>)")
 _WORD = re.compile(r"[^\s\u0e00-\u0eff\u3000-\u9fff]+")  # Thai and Chinese need no spaces
-_BLOCKS = {"p", "div", "br", "ul", "ol", "li", "tr", "blockquote", *(f"h{n}" for n in range(1, 7))}
-_UNSHOWN = {"script", "style", "head", "s", "del", "strike"}  # struck words would seem to stand
 # Word draws these with the Symbol and Wingdings fonts, and pastes them as private characters.
 _SYMBOLS = str.maketrans(
     {"\uf04a": "☺", "\uf04c": "☹", "\uf0e0": "→", "\uf0e8": "→", "\uf0df": "←", "\uf020": " "}
+    | {"\uf0fc": "✓", "\uf0fb": "✗", "\uf0fe": "☑", "\uf0fd": "☒"}
     | dict.fromkeys("\uf0b7\uf0a7", "•")
 )
-_BULLET = re.compile("(?m)^(?:[ \t]*[\uf021-\uf0ff]|[ \t]*[o·§](?=\t))[ \t]*")
+_BULLET = re.compile("(?m)^(?:[ \t]*[\uf021-\uf049\uf04d-\uf0fa]|[ \t]*[o·§](?=\t))[ \t]*")
 
 
 def comments(column: Column, assessed: Flags, remarks: Remarks) -> Objects:
@@ -49,7 +50,7 @@ def _comment(text: str) -> str:
         from lxml import etree  # seldom needed
 
         parser = etree.HTMLParser(target=_RichText())  # type: ignore[arg-type]
-        parser.feed(text)
+        parser.feed(_NOT_A_TAG.sub("&lt;", text))
         text = str(parser.close())
     if not text.isascii() or "\t" in text:
         text = _BULLET.sub("• ", text).translate(_SYMBOLS)
@@ -61,13 +62,13 @@ class _RichText:
 
     def __init__(self) -> None:
         self.parts: list[str] = []
-        self.open: list[str] = []
+        self.unread = [False]  # for each open tag
         self.numbers: list[int | None] = []  # for each open list, its next item's, if it has any
         self.marker = ""  # of an item that has no text yet
 
     def start(self, tag: str, given: Mapping[str, str]) -> None:
-        self.open.append(tag)
-        self.parts.append("\n" if tag in _BLOCKS else " " * (tag in ("td", "th")))
+        self.unread.append(self.unread[-1] or is_unread(tag, given))
+        self.parts.append("\n" if tag in BLOCKS else " " * (tag in ("td", "th")))
         if tag in ("ul", "ol"):
             first = given.get("start", "")
             self.numbers.append(
@@ -80,15 +81,15 @@ class _RichText:
                 self.numbers[-1] = number + 1
 
     def end(self, tag: str) -> None:
-        self.open.pop()
-        self.parts.append("\n" * (tag in _BLOCKS))
+        self.unread.pop()
+        self.parts.append("\n" * (tag in BLOCKS))
         if tag in ("ul", "ol"):
             self.numbers.pop()
         elif tag == "li":
             self.marker = ""
 
     def data(self, text: str) -> None:
-        if _UNSHOWN.isdisjoint(self.open):
+        if not self.unread[-1]:
             if text.strip():
                 text, self.marker = self.marker + text, ""
             self.parts.append(text.replace("\r", "").replace("\n", " "))

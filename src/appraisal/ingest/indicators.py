@@ -14,7 +14,7 @@ from appraisal.ingest.join import Joined
 from appraisal.ingest.tables.column import Column, is_blank
 from appraisal.ingest.tables.grid import Objects
 from appraisal.ingest.tables.numbers import Numbers, numbers
-from appraisal.ingest.units import check_written, one_unit
+from appraisal.ingest.units import check_sizes, check_written, one_unit
 from appraisal.ingest.values import labels, positions
 from appraisal.maths.table import Flags, Floats
 from appraisal.records.model import SMALLEST_GROUP
@@ -43,13 +43,16 @@ def measure(
         return Measured(np.full(rows.sum(), np.nan))
     if indicator.categorical:
         return _categories(columns[0], remarks)
+    for column in columns:
+        column.report_covered(remarks)
     if indicator.levels:
         setting = f"indicators.{name}.levels"
         parts = [Numbers(positions(c, indicator.levels, remarks, setting)) for c in columns]
     else:
         parts = [numbers(column, remarks, _NOT_NUMBERS) for column in columns]
     units = [part.unit for part in parts if not np.isnan(part.values).all()]
-    unit = one_unit(f"{columns[0].file}: the columns of {quoted(name)}", units, remarks)
+    unit = one_unit(subject := f"{columns[0].file}: the columns of {quoted(name)}", units, remarks)
+    check_sizes(subject, parts, remarks)
     if indicator.target:
         target = fixed.point if (fixed := indicator.fixed_target) else parts[1].values
         if fixed:

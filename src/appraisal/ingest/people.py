@@ -13,12 +13,8 @@ from appraisal.ingest.comments import comments
 from appraisal.ingest.period import Period, exclusions
 from appraisal.ingest.tables.column import is_blank
 from appraisal.ingest.tables.grid import Objects
-from appraisal.ingest.values import labels, too_long
+from appraisal.ingest.values import labels, report_errors, too_long
 from appraisal.records.roster import ASSESSED, GRADES, NO_GRADE, NOT_RATED, TEXTS
-
-_SPREADSHEET_ERRORS = {
-    "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
-}  # fmt: skip
 
 
 def read_people(config: Config, period: Period, remarks: Remarks) -> pd.DataFrame:
@@ -45,11 +41,10 @@ def read_people(config: Config, period: Period, remarks: Remarks) -> pd.DataFram
                 column.tidied() if role in ("name", "surname", "email") else labels(column)
             )
             too_long(column, texts[role], limits.NAME_LENGTH, remarks)
-        if role in ("name", "surname", "department", "manager", "comment"):
-            broken = np.fromiter(
-                map(_SPREADSHEET_ERRORS.__contains__, texts[role].tolist()), np.bool_
-            )
-            column.report(remarks, assessed & broken, "a formula's error", "Mend the formula.")
+        if role == "exclude":
+            report_errors(column, exclusions(config, table), np.ones(size, np.bool_), remarks)
+        elif role not in ("email", "language"):
+            report_errors(column, texts[role], assessed, remarks)
     if "surname" in texts:
         texts["name"] = np.array(
             list(map(str.strip, texts["name"] + " " + texts.pop("surname"))), object

@@ -1,20 +1,21 @@
 """One period's tables, joined, with each person's rating and job family."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from appraisal.base.errors import Remarks
-from appraisal.base.quantities import PERCENT
+from appraisal.base.quantities import PERCENT, Quantity, read_quantity
 from appraisal.base.text import fold, tidy
 from appraisal.config.settings import EVERYONE, Config, Source
 from appraisal.ingest.join import Allowance, Joined, join
 from appraisal.ingest.tables.column import Column, is_blank
 from appraisal.ingest.tables.grid import Objects
 from appraisal.ingest.tables.numbers import numbers
+from appraisal.ingest.units import check_written
 from appraisal.ingest.values import labels, positions
 from appraisal.maths.discretise import band
 from appraisal.maths.table import Ints
@@ -62,6 +63,12 @@ def _ratings(config: Config, column: Column, remarks: Remarks) -> Any:
     if config.rating_cuts is None:
         return positions(column, config.grades, remarks, "grades")
     read = numbers(column, remarks)
+    check_written(
+        "`rating_cuts`",
+        [Quantity(cut, cut) for cut in config.rating_cuts],
+        replace(read, unit=""),
+        remarks,
+    )
     fractions = read.unit == PERCENT and max(config.rating_cuts) <= 3
     values = (read.values / 100).round(12) if fractions else read.values
     cuts = sorted(config.rating_cuts)
@@ -75,7 +82,8 @@ def exclusions(config: Config, table: Joined) -> Objects:
     """Why each person is excluded, or ""."""
 
     def reason(text: str) -> str:
-        return "" if is_blank(text) or fold(text) in _NOT_EXCLUDED else tidy(text)
+        is_no = fold(text) in _NOT_EXCLUDED or 0 in read_quantity(text)[:2]
+        return "" if is_blank(text) or is_no else tidy(text)
 
     reasons = np.full(len(table.ids), "", object)
     if column := table.columns.get(config.columns.exclude or ""):

@@ -5,7 +5,15 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from appraisal.base.errors import Remarks
-from appraisal.base.quantities import DURATIONS, PERCENT, Quantity, comparable, unit_words
+from appraisal.base.quantities import (
+    DURATIONS,
+    MINUTES_SECONDS,
+    PERCENT,
+    TWO_PARTS,
+    Quantity,
+    comparable,
+    unit_words,
+)
 from appraisal.ingest.tables.numbers import Numbers
 
 
@@ -19,6 +27,17 @@ def one_unit(subject: str, units: Collection[str], remarks: Remarks) -> str:
     return named
 
 
+def check_sizes(subject: str, parts: Sequence[Numbers], remarks: Remarks) -> None:
+    """Beside a column in 万, another may have left the 万 out."""
+    filled = [each for each in parts if np.nan_to_num(each.values).any()]
+    sizes = [float(np.nanmax(np.abs(each.values))) for each in filled]
+    if len({each.power for each in filled}) > 1 and max(sizes) > 100 * min(sizes):
+        remarks.problems.append(
+            f"{subject} differ: one goes up to {max(sizes):,.0f}, and another only to "
+            f"{min(sizes):g}. Write them all alike."
+        )
+
+
 def check_written(
     subject: str, written: Sequence[Quantity], cells: Numbers, remarks: Remarks
 ) -> None:
@@ -28,8 +47,15 @@ def check_written(
         return
     remedy = "Write them as the cells are written."
     for each in written:
+        low, high = known.min(), known.max()
+        if each.point < low / 10 and low <= each.comma <= high:
+            remarks.problems.append(
+                f"config.yaml, {subject}: a point there marks decimals, so the config has "
+                f"{each.point:g}. If {each.comma:g} is meant, write it so."
+            )
         if (
             not comparable(each.unit, cells.unit)
+            and (each.unit, cells.unit) != (TWO_PARTS, MINUTES_SECONDS)
             and each.point
             and (each.unit or cells.unit != PERCENT)
         ):

@@ -12,10 +12,13 @@ from appraisal.base.quantities import read_quantity
 from appraisal.base.text import fold, lookalikes, name_key, tidy
 from appraisal.ingest.tables.column import Column, is_blank
 from appraisal.ingest.tables.grid import Objects
-from appraisal.maths.table import Floats
+from appraisal.maths.table import Flags, Floats
 
 # Programs write these for a blank. Nan and Null are names, and NA may be North America.
 _NO_NAME = ("nan", "NaN", "null", "NULL")
+_SPREADSHEET_ERRORS = {
+    "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
+}  # fmt: skip
 _NAMES = ("na", "nan", "null")
 
 
@@ -37,7 +40,6 @@ def positions(column: Column, levels: Sequence[str], remarks: Remarks, setting: 
             fold(text), places.get(_level_key(text), math.nan if is_blank(text) else -1)
         )
 
-    column.report_covered(remarks)
     found: Floats = column.map(place, float)
     if column.styles.any():
         # A format may round a number to another level, or put a word after it.
@@ -87,3 +89,9 @@ def identifiers(column: Column, remarks: Remarks) -> Objects:
 def too_long(column: Column, texts: Objects, limit: int, remarks: Remarks) -> None:
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     column.report(remarks, lengths > limit, f"over {limit:,} characters", "Shorten it.")
+
+
+def report_errors(column: Column, texts: Objects, considered: Flags, remarks: Remarks) -> None:
+    """For a column of free text, in which a formula's error would pass for a value."""
+    broken = np.fromiter(map(_SPREADSHEET_ERRORS.__contains__, texts.tolist()), np.bool_)
+    column.report(remarks, considered & broken, "a formula's error", "Mend the formula.")

@@ -14,7 +14,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from appraisal.base import limits
-from appraisal.base.decoding import decode
+from appraisal.base.decoding import decode_own
 from appraisal.base.errors import InputError
 from appraisal.base.project import Project
 from appraisal.base.software import TEMPLATES
@@ -64,7 +64,7 @@ class Design:
         return next((name for name in self.files if name.startswith("default/logo.")), None)
 
     def text(self, name: str) -> str | None:
-        return decode(self.files[name], name) if name in self.files else None
+        return decode_own(self.files[name], name) if name in self.files else None
 
     @cached_property
     def fingerprint(self) -> str:

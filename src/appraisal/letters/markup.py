@@ -31,7 +31,7 @@ _LINKED = re.compile(r"""(?<=\bsrc=["'])[^"']+|(?<=\bhref=["'])[^"']+|(?<=url\()
 
 class Markup:
     def __init__(self, config: Config, model: Model, design: Design) -> None:
-        self.config, self.design = config, design
+        self.config, self.model, self.design = config, model, design
         self.environment = Sandbox(self._source)
         self.sentences = cache(
             lambda family, language: Sentences(config, family, model[family], language)

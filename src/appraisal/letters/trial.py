@@ -10,7 +10,6 @@ import pandas as pd
 from appraisal.base.languages import in_language
 from appraisal.config.settings import Config
 from appraisal.letters.issuing import issue
-from appraisal.letters.markup import Markup
 from appraisal.letters.pdf.printer import Printer, no_glyph
 from appraisal.letters.proofs import Proofs
 from appraisal.records.assessment import Assessment
@@ -38,30 +37,33 @@ def telling_rows(people: pd.DataFrame) -> list[int]:
     return sorted(set(first.values()))
 
 
-def try_letters(markup: Markup, people: Iterable[Assessment]) -> None:
+def try_letters(proofs: Proofs, people: Iterable[Assessment]) -> None:
     """Raises what printing these people's letters would.
 
     Each is worded. Printing can then fail only on a file that a letter refers to, or on a
     character. So one letter is printed for each set of references, and one for each character that
     a page of them all shows to be missing.
     """
+    markup = proofs.markup
     printer = Printer(markup)
     printed: dict[object, Assessment] = {}
     holders: dict[str, dict[str, Assessment]] = {}  # by language and character
     for person in people:
-        html = markup.html(person)
+        html = proofs.latest(person).html
         printed.setdefault((person.language, *(m[0] for m in _REFERENCE.finditer(html))), person)
         seen = holders.setdefault(person.language, {})
         seen |= dict.fromkeys(set(_beyond_ascii(unescape(html))) - seen.keys(), person)
+    units = "".join(scale.unit for each in markup.model.values() for scale in each.scales)
     for language, seen in holders.items():
         worded = set(_beyond_ascii(_wording(markup.config, language)))
-        for each in _undrawn(printer, language, worded | seen.keys()):
-            if each in worded:
-                printer.remarks.problems.append(no_glyph(each, "config.yaml"))
+        for each in _undrawn(printer, language, {*worded, *units, *seen}):
+            if each in worded or each in units:
+                holder = "config.yaml" if each in worded else "A column's currency"
+                printer.remarks.problems.append(no_glyph(each, holder))
             else:
                 printed[language, each] = seen[each]
     chosen = {person.id: person for person in printed.values()}.values()
-    deque(issue(map(Proofs(markup, {}).latest, chosen), printer), 0)
+    deque(issue(map(proofs.latest, chosen), printer), 0)
 
 
 def _wording(config: Config, language: str) -> str:

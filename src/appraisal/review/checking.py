@@ -2,6 +2,7 @@
 
 from appraisal.base import system
 from appraisal.letters.design import TEMPLATE
+from appraisal.letters.proofs import Proofs
 from appraisal.letters.trial import telling_rows, try_letters
 from appraisal.pipeline.outcome import Outcome, Sketch
 from appraisal.pipeline.plan import Plan
@@ -21,5 +22,6 @@ def check(plan: Plan) -> tuple[Outcome, list[str]]:
     people, notices = outcome.people, outcome.roster.notices
     if lacking := system.lacking_for_letters():
         return outcome, [*notices, f"No letter was tried. {lacking}"]
-    try_letters(outcome.markup, outcome.assessments(None if own_template else telling_rows(people)))
+    proofs = Proofs(outcome.markup, plan.archive.known_editions(config.period))
+    try_letters(proofs, outcome.assessments(None if own_template else telling_rows(people)))
     return outcome, notices

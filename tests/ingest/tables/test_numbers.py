@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sheets import figures, table
 
 from appraisal.base.errors import InputError
-from appraisal.base.quantities import DURATIONS, read_quantity, write_duration
+from appraisal.base.quantities import THREE_PARTS, TWO_PARTS, read_quantity, write_duration
 
 
 def column(cells, separator=",", beside=None, **source):
@@ -36,6 +36,8 @@ def column(cells, separator=",", beside=None, **source):
             [185, 3600, 185, 5400, 2700],
             "0:00:00",
         ),
+        (["£1.2m", "£800k", "2M"], [1_200_000, 800_000, 2_000_000], "£"),
+        (["CHF 980.-", "CHF 1'200.–"], [980, 1200], "CHF"),
         (["3:05", "30:00"], [185, 1800], "0:00"),
     ],
 )
@@ -55,6 +57,11 @@ def test_numbers_as_people_write_them(cells, values, unit):
         (["1.200", "950", "12.400"], {"beside": ["3.5", "4.25", "1.5"]}, "decimals or thousands"),
         (["9,800", "1,200"], {"separator": ";", "beside": ["1,5", "x"]}, "decimals or thousands"),
         (["1.200", "12.400"], {"separator": ";", "beside": ["3.5", "4.25"]}, "or thousands"),
+        (["1.2m", "800k"], {}, r"not a number: '1.2m'"),
+        (["95¹", "85①", "70"], {}, r"not a number: '95¹' \(row 2\), '85①'"),
+        (["9,800", "12,50", "11,25", "950"], {}, "decimals or thousands"),
+        (["3.5", "4.25", "1.200", "2.75"], {}, r"or thousands: '1.200' \(row 4\)"),
+        (["2.300", "1.200"], {"beside": ["01.2020", "02.2020"]}, "decimals or thousands"),
         (["80分", "无", "70分"], {}, r"not a number: '无' \(row 3\)"),
         (["12.5万", "15", "20万"], {}, r"no unit: '15' \(row 3\)"),
         (["$5", "€6", "$7"], {}, r"not in \$ like others: '€6'"),
@@ -88,7 +95,7 @@ def test_what_a_locale_writes_is_read_back(amount, locale):
         assert (read.comma if comma else read.point, read.unit) == (float(amount), unit)
 
 
-@given(st.integers(-(10**7), 10**7), st.sampled_from(DURATIONS))
+@given(st.integers(-(10**7), 10**7), st.sampled_from([TWO_PARTS, THREE_PARTS]))
 def test_a_duration_is_read_as_it_is_written(value, unit):
     assert read_quantity(write_duration(value, unit))[1:3] == (value, unit)
 

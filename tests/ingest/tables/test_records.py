@@ -21,7 +21,7 @@ def ids(rows, header="Id,Name,Sales,Rating", **source):
 @pytest.mark.parametrize(
     "row",
     [
-        "Max marks,5,5,5", "Team average,2.5,3,2.8", "Average,2.5,3.0,2.75", "Max,5,5,5",
+        "Max marks,5,5,5", "Team average,2.5,3,2.8", "Average,2.5,3.0,2.75",
         "Weight,60%,40%,", "Total (4),10,12,11", "Median,2.5,3,2.75",
         "满分,5,5,5", "部门平均分,2.5,3,2.8", "Prepared by: Dana,,,", "Name,Quality,Speed,Overall",
     ],
@@ -32,7 +32,7 @@ def test_in_a_table_of_names_a_summary_is_nobody(row, at):
 
 
 @pytest.mark.parametrize(
-    "name", ["Max", "Min Li", "Max Weber", "Jo Mean", "Sum Ting", "王平", "Mary Ann Lee"]
+    "name", ["Max", "Min Li", "Max Weber", "Jo Mean", "Sum Ting", "李平均", "Mary Ann Lee"]
 )
 def test_a_name_that_looks_like_a_summary_is_somebody(name):
     assert names([*NAMED, f"{name},3,3,3.0"])[-1] == name
@@ -46,6 +46,8 @@ def test_a_name_that_looks_like_a_summary_is_somebody(name):
         ["注：试用期员工不参加考核,,,", "制表人,张三,审核人,李四"],
         [",Approved by: Dana,,2027-01-04"],
         ["SUM,,10,"],
+        ["Total,All staff,10,"],
+        ["Vertrieb Ergebnis,,10,", "(4 rows affected)"],
         ["Total,4 people,10,"],
         [",Average,2.5,", "Confidential,,,"],
     ],
@@ -71,6 +73,8 @@ def test_without_names_an_id_is_somebody_if_it_has_a_grade():
     [
         "Average,1,0 High,2,1 Low,1,0 Average,3,1",
         "High,2,1 Low,1,0 Average,3,1",
+        "Low,1,0 High,2,1 高于平均,4,2",
+        "low,a,x high,b,y shift:late,a,y",
         "None,1,0 Total,2,1 Partial,1,0 Total,3,1",
     ],
 )
@@ -78,8 +82,22 @@ def test_a_level_that_looks_like_a_summary_is_kept(rows):
     assert len(table("\n".join(["level,size,G", *rows.split()])).rows) == len(rows.split())
 
 
+@pytest.mark.parametrize("row", ["Max,5,5,5", "Min,1,1,1"])
+def test_the_best_or_worst_row_is_never_dropped_for_its_name(row):
+    with pytest.raises(InputError, match=r"row 6: .* may be a total"):
+        names([*NAMED, row])
+
+
+@pytest.mark.parametrize(
+    "row", ["Highest,,4,", "示例,,3,", "Points available,,5,", "5,Average,2.5,"]
+)
+def test_a_row_that_is_unlike_anybody_is_asked_about(row):
+    with pytest.raises(InputError, match=r"row 4: .* may be a total"):
+        ids([*NUMBERED[:2], row, *NUMBERED[2:]])
+
+
 def test_a_row_that_may_be_either_is_asked_about():
     rows = [*NUMBERED, "Firm,,2.5,"]
     with pytest.raises(InputError, match="row 6: 'Firm' may be a total or an average"):
         ids(rows)
-    assert (ids(rows, skip_rows=["firm"])[-1], ids(rows, keep_rows=["Firm"])[-1]) == ("E4", "Firm")
+    assert (ids(rows, skip_rows=["Firm"])[-1], ids(rows, keep_rows=["Firm"])[-1]) == ("E4", "Firm")

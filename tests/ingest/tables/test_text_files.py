@@ -26,6 +26,8 @@ def test_a_stray_quote_that_takes_in_colleagues_is_named(rows):
     "comment",
     [
         "Strong year.\nGood at sales, care, speed, detail, and planning.",
+        "Good year.\nSkills: Excel,SQL,Python,R,Go",
+        "Thanks.\nIn Q1, you led, and it showed, as 9, or 10, said.",
         "Goals:\n1, 2, 3, 4 and 5 were met, well\nSales of 1,200,300 and 4,500,600",
     ],
 )
@@ -41,6 +43,16 @@ def test_a_short_row_is_refused_until_the_config_says_that_blanks_are_left_out(r
     with pytest.raises(InputError, match=r"row 3: fewer cells(?s:.*)short_rows: pad"):
         table(text)
     assert shown(text, "Comment", short_rows="pad") == ["Fine", "", "Fine", "Fine"]
+
+
+def test_a_stray_quote_is_seen_in_a_table_with_no_figures():
+    with pytest.raises(InputError, match="stray quotation mark"):
+        table('Id, Name, Care, Rating, Note\nann, Ann, good, A, "Good\nbo, Bo, poor, C, Poor"\n')
+
+
+def test_text_that_spills_under_a_headers_last_comma_is_named():
+    with pytest.raises(InputError, match="row 2: more cells"):
+        table(f"{HEADER.strip()},\nE1,Mira,9,A,Good, but slow\n{REST}")
 
 
 def test_a_lost_cell_is_seen_though_every_row_has_empty_columns():
@@ -97,6 +109,8 @@ def test_western_and_chinese_lists_are_read_unasked(encoding, names):
         ("cp1250", ["Łukasz Wąsik"]),
         ("cp1250", ["Ana Marić", "Ivo Kovač"]),
         ("cp1250", ["Jan Kamiński"]),
+        ("mac_roman", ["José García", "Zoë Müller"]),
+        ("cp850", ["José García", "Zoë Müller"]),
         ("cp1251", ["Иван Лесков"]),
         ("cp1253", ["Γιώργος"]),
         ("cp1254", ["Şule Yılmaz", "Çağrı Doğan"]),

@@ -198,6 +198,30 @@ def test_rich_text_is_its_runs_without_phonetic_guides_or_escapes():
     assert (shown(data, "Id"), shown(data, "Score")) == (["Zoë"], ["a b _x000D_ 👍"])
 
 
+@pytest.mark.parametrize(
+    "code", ['[>=1000000]£0.0,,"m";£0,"k"', "#,##0,", '0"万"0000', '[>=10000]0\\.0,"万";0']
+)
+def test_a_format_that_only_shortens_a_number_leaves_its_value(code):
+    data = by_openpyxl([["Id", "N"], *([f"E{n}", (n, code)] for n in (1_200_000, 800_000, 5))])
+    assert figures(table(data).columns["N"])[0] == [1_200_000, 800_000, 5]
+
+
+def test_struck_digits_and_footnote_marks_do_not_join_a_number():
+    struck = "<r><rPr><strike/></rPr><t>80</t></r><r><t>95</t></r>"
+    noted = '<r><t>85</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>1</t></r>'
+    book = with_rows(f"<row>{inline(struck)}{inline(noted)}</row>")
+    for data in (book, "<table><tr><td>Id<td>Score<tr><td><s>80</s>95<td>85<sup>1</sup>"):
+        assert (shown(data, "Id"), shown(data, "Score")) == (["95"], ["85^1"])
+
+
+def test_a_group_over_two_columns_is_not_taken_for_the_first_and_a_banner_is_nobody():
+    rows = [["Id", "Sales", ""], ["", "Target", "Actual"], ["North"], ["E1", 100, 80], ["E2", 9, 7]]
+    data = by_openpyxl(rows, [(0, 0, 1, 0), (0, 1, 0, 2), (2, 0, 2, 2)])
+    sheet = table(data, ["Id", "Sales"], "Id")
+    assert (list(sheet.columns), sheet.rows.tolist()) == (["Id"], [4, 5])
+    assert sheet.headings == ["Id", "Sales Target", "Sales Actual"]
+
+
 def test_dates_from_1904_are_the_same_days():
     with xlsxwriter.Workbook(file := io.BytesIO(), {"date_1904": True}) as book:
         sheet = book.add_worksheet()
@@ -212,7 +236,9 @@ def test_dates_from_1904_are_the_same_days():
         ([(1, "[$$-409]0"), (2, "[$HK$-C04]0"), (3, "[$$-409]0")], r"not in \$ .*'HK\$2' \(row 3"),
         ([(1, "[$CHF] 0"), (2, "[$EUR] 0"), (3, "[$CHF] 0")], r"not in CHF .*'EUR 2' \(row 3"),
         ([(1, '0" kg"'), (2, '0" lb"'), (3, '0" kg"')], r"'2 lb' \(row 3"),
-        ([(0.5, "h:mm"), (1.25, "h:mm"), (0.1, "h:mm")], r"not a number: .*\(row 3"),
+        ([(0.5, "h:mm"), (1.25, "h:mm"), (0.1, "h:mm")], r"longer than its format shows: '6:00'"),
+        ([(1 / 16, "h:mm"), (1 / 960, "mm:ss"), (0.1, "h:mm")], r"'1:30' \(row 3"),
+        ([950, "1.200", "12.400"], "decimals or thousands"),
         ([(0.5, "h:mm"), 45, (0.1, "h:mm")], r"'45' \(row 3"),
         ([5, (46388, "d-mmm"), 3], r"not a number: '2027-01-01' \(row 3"),
         ([5, (4, ";;;"), 3], r"not a number: blank \(row 3"),
@@ -222,12 +248,6 @@ def test_a_cell_that_shows_something_else_than_its_neighbours_is_named(cells, me
     data = by_openpyxl([["Id", "Score"], *([f"E{n}", c] for n, c in enumerate(cells))])
     with pytest.raises(InputError, match=message):
         figures(table(data).columns["Score"])
-
-
-def test_a_number_merged_across_two_columns_is_not_taken_for_a_blank():
-    data = by_openpyxl([["Id", "Self", "Boss"], ["E1", 4, ""], ["E2", 3, 3]], [(1, 1, 1, 2)])
-    with pytest.raises(InputError, match=r"column C 'Boss': merged with the cell before.*row 2"):
-        figures(table(data).columns["Boss"])
 
 
 def test_what_lies_under_a_merged_cell_is_not_read():
@@ -247,7 +267,9 @@ def two_sheets(**sheets):
     return file.getvalue()
 
 
-@pytest.mark.parametrize("final", ["Id Name Revenue Rating", "No Name Sales Rating", "Id Rating"])
+@pytest.mark.parametrize(
+    "final", ["Id Name Revenue Rating", "No Name Sales Rating", "Id Rating", "No Name Sales Grade"]
+)
 def test_where_two_sheets_could_be_meant_it_asks(final):
     data, wanted = (
         two_sheets(Draft="Id Name Sales Rating", Final=final),
@@ -266,11 +288,12 @@ def test_a_key_to_the_grades_or_a_hidden_copy_is_no_rival():
 
 
 def test_a_web_page_is_read_as_a_spreadsheet_opens_it():
-    page = """<html><head><style>td { color: red }</style></head><body><h1>Q4</h1><TABLE>
+    page = """<html><head><style>td { color: red } tr.gone { display: none }</style></head>
+        <body><h1>Q4</h1><TABLE>
         <tr><th>Id<th>Team<th>Note<th style="DISPLAY: none">Pay
         <tr><td>007<td rowspan=2>1,200.50<td>Tom &amp; <b>Ann</b><br>agree<td style="display:none">9
         <tr><td>008</td><td>&nbsp;<script>x</script></td><td hidden>8</td></tr>
-        <tr style="display:none"><td>009<td>7.5<td><td>1</TABLE>"""
+        <tr class="a gone"><td>009<td>7.5<td><td>1</TABLE>"""
     columns = table(page, hidden_rows="skip").columns
     assert columns["Id"].tidied().tolist() == ["007", "008"] and columns["Pay"].hidden
     assert columns["Note"].tidied().tolist() == ["Tom & Ann agree", ""]

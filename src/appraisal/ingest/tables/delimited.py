@@ -52,12 +52,13 @@ def _rows(text: str, separator: str, path: str) -> Iterator[list[str]]:
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     count = line = width = 0
+    spaced = f"{separator} " in text[:1000].partition("\n")[0]
     try:
         for count, row in enumerate(reader, 1):
             if len(row) > width or not count % 1000 or count > limits.ROWS:
                 check_size(path, count, width := max(width, len(row)))
             if reader.line_num > line + 1:
-                _refuse_swallowed_rows(row, separator, f"{path}, row {count}")
+                _refuse_swallowed_rows(row, separator, spaced, f"{path}, row {count}")
             line = reader.line_num
             yield row
     except csv.Error as error:
@@ -73,7 +74,7 @@ def _rows(text: str, separator: str, path: str) -> Iterator[list[str]]:
         ) from None
 
 
-def _refuse_swallowed_rows(row: list[str], separator: str, place: str) -> None:
+def _refuse_swallowed_rows(row: list[str], separator: str, spaced: bool, place: str) -> None:
     """Two stray quotation marks make valid CSV, in which the rows between them are one cell.
 
     So a cell of several lines is split as if it had no quotes. If a later line then has the form
@@ -85,7 +86,9 @@ def _refuse_swallowed_rows(row: list[str], separator: str, place: str) -> None:
         first, *later = (line.split(separator) for line in lines)
         first, later[-1] = [*row[:j], *first], [*later[-1], *row[j + 1 :]]
         for line, fields in zip(lines[1:], later, strict=True):
-            if len(fields) >= min(len(row), max(j, 3)) and _alike(first, fields):
+            whole = min(len(first), len(fields)) >= len(row)
+            as_written = spaced == all(each[:1] == " " for each in line.split(separator)[1:2])
+            if whole and _alike(first, fields, as_written or separator not in line):
                 raise InputError(
                     f"{place}, column {column_letters(j)}: a stray quotation mark takes in the "
                     f"rows below it, such as {quoted(line)}. Remove the mark. If the cell does "
@@ -93,18 +96,19 @@ def _refuse_swallowed_rows(row: list[str], separator: str, place: str) -> None:
                 )
 
 
-def _alike(row: list[str], other: list[str]) -> bool:
-    """Prose has a space after each comma, and no figures where the row has them."""
+def _alike(row: list[str], other: list[str], as_written: bool) -> bool:
+    """Figures stand where the row has them. With none, the spaces must be as in the header."""
     pairs = [(_form(a), _form(b)) for a, b in zip(row, other, strict=False) if a and b]
     same = [a for a, b in pairs if a == b]
-    spaced = any(each.startswith(" ") for each in other[1:])
-    return 2 * len(same) >= len(pairs) > 0 and (not spaced or any("9" in each for each in same))
+    if any("9" in a and " " not in a for a, _ in pairs):
+        return 2 * len(same) >= len(pairs) and any("9" in each for each in same)
+    return as_written and len(row) > 3 and len(other) == len(row)
 
 
 def _form(text: str) -> str:
-    """`Mira Holt` is `a`, `E17` is `a9` and `-3.5` is `9`."""
+    """`Mira Holt` is `a`, `E17` is `a9`, `-3.5` is `9` and `In Q1` is `a 9`."""
     text = re.sub(r"[-+]?\d[\d.,]*", "9", text.strip())
-    return re.sub(r"[^9]+", lambda words: "a " if words[0][-1] == " " else "a", text)
+    return re.sub(r"[^9]+", lambda words: "a " if " " in words[0] and "9" in text else "a", text)
 
 
 def _regularity(text: str, separator: str) -> tuple[int, int]:

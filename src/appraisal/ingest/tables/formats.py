@@ -16,7 +16,15 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from appraisal.base.quantities import PERCENT, THREE_PARTS, TWO_PARTS, Affix, affix, write_duration
+from appraisal.base.quantities import (
+    MINUTES_SECONDS,
+    PERCENT,
+    THREE_PARTS,
+    TWO_PARTS,
+    Affix,
+    affix,
+    write_duration,
+)
 from appraisal.maths.table import Floats
 
 GENERAL, DATE, DURATION, BOOLEAN = "General", "yyyy-mm-dd", "[h]:mm:ss", '"TRUE";"TRUE";"FALSE"'
@@ -163,11 +171,11 @@ class Section:
         known = [each for each in map(affix, words) if each]
         unit = next((each.unit for each in known if each.unit), "")
         power = max((each.power for each in known), default=0)
-        if len(known) < len(words) and not power:  # a word that may well undo the shift
+        if not power:  # thousands that the format only hides are still there
             other = "" if self.shift or self.condition else " ".join(words)
             return Affix(unit or other, 0), 2 * self.kinds.count("%")
-        # `0\.0,"万"` draws a decimal point between the digits of a whole number.
-        drawn = re.search(r"\0\.(\0+)", marked) if power else None
+        # `0\.0,"万"` and `0"万"0000` only draw between the digits of the whole number.
+        drawn = re.search(r"\0[.万萬亿億](\0+)", marked)
         return Affix(unit, power), self.shift + power - (len(drawn[1]) if drawn else 0)
 
     def span(self, days: Floats) -> tuple[Floats, str]:
@@ -177,14 +185,14 @@ class Section:
             most = 86400 if parts[0] == "h" else 3600
             seconds = np.where((seconds >= 0) & (seconds < most), seconds, np.nan)
         amounts = (seconds / 60).round(6) if parts == "hm" else seconds
-        return amounts, TWO_PARTS if len(parts) == 2 else THREE_PARTS
+        return amounts, {"hm": TWO_PARTS, "ms": MINUTES_SECONDS}.get(parts, THREE_PARTS)
 
     def moment(self, days: float, epoch: datetime) -> str:
         """Dates are in ISO form whatever the format, since 01/02 may mean either of two days."""
         if self.duration:
-            (amount,), unit = self.span(np.array([days]))
-            if not np.isnan(amount):
-                return write_duration(float(amount), unit)
+            wrapped = days % (1 if self.duration[0] == "h" else 1 / 24)
+            (amount,), unit = self.span(np.array([days if "elapsed" in self.kinds else wrapped]))
+            return write_duration(float(np.nan_to_num(amount)), unit)
         try:
             return str(epoch + timedelta(seconds=round(days * 86400))).removesuffix(" 00:00:00")
         except OverflowError:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from statistics import median_high
 
 from appraisal.base.quantities import is_quantity
@@ -45,8 +46,18 @@ def find_header(grid: Grid, wanted: Collection[str]) -> Header:
 
 
 def _candidates(rows: list[list[str]]) -> Iterator[Header]:
-    yield from (Header(i, i, row, row) for i, row in enumerate(rows))
+    for i, (row, below) in enumerate(zip(rows, [*rows[1:], []], strict=False)):
+        if not _is_subheader(row, below):
+            yield Header(i, i, row, row)
     yield from (_stacked(rows, i) for i in range(1, len(rows)))
+
+
+def _is_subheader(upper: list[str], lower: list[str]) -> bool:
+    """Whether `lower` has words where `upper` has gaps, and nothing under its first name."""
+    first = next((j for j, name in enumerate(upper) if name), 0)
+    pairs = list(zip(upper, lower, strict=False))[first:]
+    spans = any(a and b and not c and d for (a, b), (c, d) in pairwise(pairs))
+    return spans and not lower[first] and not any(map(is_quantity, lower))
 
 
 def _stacked(rows: list[list[str]], lower: int) -> Header:

@@ -13,6 +13,7 @@ from appraisal.base.quantities import Quantity, read_quantity
 from appraisal.config.settings import Source
 
 SAMPLE = 200  # cells of a column that are asked first
+_MONTH = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d")
 _RARE = 20  # of numbers rounded to three places, one in ten shows fewer
 
 
@@ -24,6 +25,8 @@ class Evidence:
     doubts: Counter[str]  # those that differ with the mark, by the one that they hold
     hundreds: bool  # there are whole numbers like 950
     others: int  # the cells that are not numbers
+    padded: bool = False  # a doubtful one ends in 0
+    uneven: bool = False  # and a sure one has other than three decimals
 
     @classmethod
     def of(cls, cells: list[str]) -> Evidence:
@@ -35,16 +38,19 @@ class Evidence:
         cls, texts: Iterable[str], counts: Iterable[int], quantities: Iterable[Quantity]
     ) -> Evidence:
         votes, doubts, hundreds, others = Counter[str](), Counter[str](), False, 0
+        padded = uneven = False
         for text, count, (point, comma, _, _) in zip(texts, counts, quantities, strict=True):
-            if math.isnan(point) and math.isnan(comma):
+            if (math.isnan(point) and math.isnan(comma)) or _MONTH.fullmatch(text):
                 others += count * bool(text)
             elif math.isnan(point) or math.isnan(comma):
                 votes["," if math.isnan(point) else "."] += count
+                uneven = uneven or not re.search(r"[.,]\d{3}\D*$", text)
             elif point != comma:
                 doubts["," if re.search(r"[,，]\d", text) else "."] += count
+                padded = padded or bool(re.search(r"0\D*$", text))
             else:
                 hundreds = hundreds or 100 <= abs(point) < 1000
-        return cls(votes, doubts, hundreds, others)
+        return cls(votes, doubts, hundreds, others, padded, uneven)
 
     def mark(self, usual: str) -> str | None:
         """The mark that is beyond doubt. The `usual` one needs fewer cells to show it."""
@@ -82,8 +88,11 @@ class Marks:
 
     def choose(self, column: Evidence) -> str | None:
         """The mark to read a column with, or None where the user must say."""
-        if mark := self.source.decimal or column.mark(self.usual):
-            return mark
+        if self.source.decimal:
+            return self.source.decimal
+        if mark := column.mark(self.usual):
+            # Whatever writes 12,5 does not write 9,800 for 9,8.
+            return None if column.doubts[mark] and column.padded and column.uneven else mark
         if not column.doubts:
             # Each cell can be read in only one way, so a mark can only single out the odd ones.
             lone = next(iter(column.votes), self.usual) if len(column.votes) < 2 else self.usual

@@ -1,6 +1,7 @@
 """A column as numbers in one unit. Blank and `N/A` cells come out as NaN."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from appraisal.ingest.tables.marks import SAMPLE, Evidence
 from appraisal.ingest.tables.questions import Question
 from appraisal.maths.table import Flags, Floats
 
+_PADDED = re.compile(rb"\.\d\d0 ")
 _LARGEST = 1e15
 _NONE = ("无", "無")  # which is 0 of something that is counted, and elsewhere may be "not known"
 
@@ -32,7 +34,6 @@ class Numbers:
 
 
 def numbers(column: Column, remarks: Remarks, remedy: str = "") -> Numbers:
-    column.report_covered(remarks)
     values = _bare_numbers(column)
     read = Numbers(values) if values is not None else _Reading(column, remarks).all(remedy)
     large = np.abs(read.values) >= _LARGEST
@@ -50,7 +51,9 @@ def _bare_numbers(column: Column) -> Floats | None:
         return None
     if b"." in text:
         first = Evidence.of(cells[:SAMPLE].tolist())
-        if (marks.source.decimal or first.mark(marks.usual)) != ".":
+        if (marks.source.decimal or first.mark(marks.usual)) != "." or (
+            not marks.source.decimal and first.uneven and _PADDED.search(text + b" ")
+        ):
             return None
     try:
         blanks = b"  " in b" %b " % text
@@ -66,13 +69,16 @@ class _Reading:
         self.column, self.remarks = column, remarks
         self.values = column.numbers.copy()
         self.names = {"": 0}
+        self.cut_short = np.zeros(len(self.values), np.bool_)
         self.units, self.powers = np.zeros((2, len(self.values)), np.int32)
 
     def all(self, remedy: str) -> Numbers:
         column = self.column
         written = np.isnan(self.values)
         self._read_stored()
-        unread = np.isnan(self.values) & ~written
+        fault = "a time that is longer than its format shows"
+        column.report(self.remarks, self.cut_short, fault, "Format it as [h]:mm or [h]:mm:ss.")
+        unread = np.isnan(self.values) & ~written & ~self.cut_short
         if written.any() and column.cells[written].any():
             unread[written] = self._read_written(written)
         unit = self._one_unit()
@@ -107,11 +113,12 @@ class _Reading:
         if section.duration:
             self.values[cells], unit = section.span(stored)
             self.units[cells] = self._unit(unit)
+            self.cut_short |= cells & np.isnan(self.values)
         elif section.is_date or not section.has_figures:
             self.values[cells] = np.nan  # the sheet shows a date, a word or nothing
         else:
             (unit, power), shift = section.meaning
-            self.units[cells], self.powers[cells] = self._unit(unit), power
+            self.units[cells], self.powers[cells] = self._unit(unit), power * bool(shift)
             if shift:
                 self.values[cells] = (stored * 10.0**shift).round(12 - max(shift, 0))
 
@@ -122,11 +129,13 @@ class _Reading:
         read = list(map(read_quantity, texts))
         point, comma, units, powers = (np.array(each) for each in zip(*read, strict=True))
         evidence = Evidence.read(texts, np.bincount(codes).tolist(), read)
-        mark = written.marks.choose(evidence)
+        stored = np.abs(self.column.numbers)
+        hundreds = evidence.hundreds or bool(((stored >= 100) & (stored % 1 == 0)).any())
+        mark = written.marks.choose(replace(evidence, hundreds=hundreds))
         values = comma if mark == "," else point
         readable = ~np.isnan(point) | ~np.isnan(comma)
         if mark is None:
-            remarks.ask(_question(written, (readable & (point != comma))[codes]))
+            remarks.ask(_question(written, (np.abs(point - comma) > 0)[codes]))
             values = np.fmax(point, comma)
         else:
             remedy = (

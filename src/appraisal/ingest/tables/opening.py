@@ -20,7 +20,9 @@ from appraisal.ingest.tables.xlsx import XlsxBook
 from appraisal.ingest.tables.xml2003 import NAMESPACE, Xml2003Book
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_WEB_PAGE = re.compile(r"(?is)\s*<(?:[!?]|html|head|meta|style|body|table|div)")
+_WEB_PAGE = re.compile(
+    r"(?is)\s*<(?:[!?]|html|head|meta|style|body|table|div|h\d|p[ >]|br|center|font|span)"
+)
 _RESAVE = "Open it in a spreadsheet, and save it as xlsx."
 
 
@@ -118,11 +120,20 @@ def _chosen_sheet(
             fits[name] = (has_rows, header.matches(wanted), header.matches(keys), header.names)
     has_rows, best = max((fit[:2] for fit in fits.values()), default=(False, 0))
     # A sheet with a column renamed, or with a few lacking, may well be the one that is meant.
+    widths = {len(fit[3]) for fit in fits.values() if fit[1] == best}
     rivals = {
         name: some([each for each in headings if each], 6)
         for name, (filled, found, keyed, headings) in fits.items()
         if filled == has_rows
-        and (found == best or (found > 1 and (found >= best - 1 or (keyed and 2 * found >= best))))
+        and (
+            found == best
+            or (
+                found > 1
+                and (
+                    found >= best - 1 or (2 * found >= best and (keyed or len(headings) in widths))
+                )
+            )
+        )
     }
     if len(rivals) > 1:
         raise Question(

@@ -13,7 +13,7 @@ class Question(InputError):
         options = "".join(
             f"\n    {key}: {_yaml(value)}  ({what})" for value, what in answers.items()
         )
-        example = f"{{path: {_yaml(source.path)}, {key}: {_yaml(next(iter(answers)))}}}"
+        example = f"{{path: {_yaml(source.path)}, {key}: …}}"
         super().__init__(
             f"{situation}. If the file is right as it is, say so with a setting:{options}\n"
             f"  Put that beside its path in config.yaml, like `{example}`. `init` and `mine` take "

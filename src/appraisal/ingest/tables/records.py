@@ -28,11 +28,12 @@ _END = r"( ?[(（].{0,30}[)）])? ?[:：]?"
 _OF = r"(marks?|scores?|points?|ratings?|values?|possible)"
 _SURELY = re.compile(
     r"(?i)(?:(\S.{0,80} )?(sub-? ?)?totals?|(sub-? ?)?totals? \S.{0,80}|(gesamt|zwischen)?summe"
-    r"|gesamt(ergebnis)?|(?!(above|below|high|low) )\S.{0,80} (average|avg\.?)"
+    r"|(gesamt|\S.{0,80} )?ergebnis|gesamt"
+    r"|(?!.*\b(above|below|high|low|than) )\S.{0,80} (average|avg\.?)"
     rf"|(team|group|overall|company|department) (mean|median)|(average|avg\.?|mean) ({_OF}|of .*)"
     rf"|(max\.?|min\.?|maximum|minimum|full|pass|target) {_OF}|out of|weight(s|age|ings?)?"
     r"|durchschnitt|mittelwert|moyenne|promedio"
-    r"|.{0,40}([合总總小共累] ?[计計]|汇总|匯總|平均[值分数數]?)"
+    r"|(?!.平均$|.*[高低]于).{0,40}([合总總小共累] ?[计計]|汇总|匯總|平均[值分数數]?)"
     rf"|[满滿]分值?|[权權]重|分值|最[高低][分值]|最[大小]值|目[标標]值?|中位[数數]){_END}"
 )
 _PERHAPS = re.compile(
@@ -50,7 +51,7 @@ _SIGN_OFF = re.compile(
     r"|[签簽] ?[字名]|核准|[负負][责責]|日期|[备備][注註])"
     r"(人|日期|[时時][间間])? ?([:： ].*)?"
 )
-_SENTENCE = re.compile(r"[:：*。，、；]|\S \S+ \S+ \S|[一-鿿]{8}")
+_SENTENCE = re.compile(r"[:：*。，、；]|^\(.+\)$|\S \S+ \S+ \S|[一-鿿]{8}")
 _EDGE = 5  # totals and full marks stand in the first or last rows
 _SAMPLE = 200
 
@@ -68,8 +69,9 @@ class Records:
         self.rows = range(header.last_row + 1, len(grid.cells))
         first = next((j for j, name in enumerate(header.names) if name), 0)
         self.lead = next(j for j in (layout.key, *layout.names, first) if j is not None)
-        self.told = dict.fromkeys(map(fold, source.keep_rows), RECORD)
-        self.told |= dict.fromkeys(map(fold, source.skip_rows), SUMMARY)
+        self.banners = {m.top for m in grid.merges if m.left <= self.lead < m.right - 1}
+        self.told = dict.fromkeys(source.keep_rows, RECORD)
+        self.told |= dict.fromkeys(source.skip_rows, SUMMARY)
 
     def verdicts(self) -> dict[int, str]:
         """What each row is, for all that are not plainly records."""
@@ -95,12 +97,16 @@ class Records:
             return []
         heading, start = self.header.short_names[self.lead], self.rows.start
         leads = self.grid.cells[start:, self.lead].tolist()
+        odd = self._numbered
         found = [
             i
             for i, cell in enumerate(leads, start)
             if self.told
             or cell == heading
-            or (not cell[-1:].isdigit() and (len(cell.strip()) < 2 or _HINT.search(cell.lower())))
+            or (
+                not cell[-1:].isdigit()
+                and (odd or len(cell.strip()) < 2 or _HINT.search(cell.lower()))
+            )
         ]
         return sorted({*found, *self.rows[:_EDGE], *self.rows[-2 * _EDGE :]})
 
@@ -112,7 +118,7 @@ class Records:
         first = self.lead if texts[self.lead] else next((j for j, t in enumerate(texts) if t), 0)
         if not any(texts if key is None else [texts[j] for j in used]):
             return BLANK
-        if (told := self.told.get(fold(texts[first]))) is not None:
+        if (told := self.told.get(texts[first])) is not None:
             return told
         if fold(texts[self.lead]) == fold(self.header.short_names[self.lead]) and all(
             fold(text) in ("", fold(name))
@@ -124,32 +130,41 @@ class Records:
         for j in (first, *names):
             if (sure := bool(_SURELY.fullmatch(texts[j]))) or _PERHAPS.fullmatch(texts[j]):
                 return self._labelled(i, j, texts, sure)
-        return RECORD
+        if i in self.banners and sum(map(bool, texts)) == 1:
+            return NOTE
+        unlike_an_id = (
+            self._numbered and texts[self.lead] and not re.search(r"\d", texts[self.lead])
+        )
+        nobody = not any(texts[j] for j in names) and not self._in_words(texts, self.lead)
+        return DOUBTFUL if unlike_an_id and nobody and self._has_figures(i) else RECORD
 
     def _labelled(self, i: int, j: int, texts: list[str], sure: bool) -> str:
         """For a row whose cell in column `j` is what a total might be called."""
         key, names, label = self.layout.key, self.layout.names, texts[j]
-        has_key = key is not None and key != j and not is_blank(texts[key])
-        if has_key:
-            return DOUBTFUL if sure and not self._in_words(texts, j) else RECORD
-        if any(texts[k] != label and _is_name(texts[k]) for k in names):
-            return RECORD
-        is_category = key is None and j not in names
-        if is_category and (fold(label) in self._levels(j)):
-            return SUMMARY if sure and self._adds_up(i, label) else RECORD
         at_edge = min(i - self.rows.start, self._end - i) < _EDGE
         in_words, one_word = self._in_words(texts, j), re.fullmatch("[A-Za-z]+", label)
-        if in_words and one_word:
-            return DOUBTFUL if sure and not is_category else RECORD
-        if sure or (key is not None and key != j):
-            return SUMMARY
+        may_be_a_name = label.lower() in ("max", "min")
+        if key is not None and key != j and not is_blank(texts[key]):  # it has an id
+            suspect = (sure and not in_words) or (not may_be_a_name and self._adds_up(i, label))
+            return DOUBTFUL if suspect else RECORD
+        if any(texts[k] != label and _is_name(texts[k]) for k in names):  # it has a name
+            if sure and self._adds_up(i, label):
+                return SUMMARY
+            return DOUBTFUL if sure and not in_words else RECORD
         lacks = any(not texts[k] for k in self._always_filled)
-        if (at_edge or lacks) and self._adds_up(i, label):
+        adds_up = (sure or at_edge or lacks) and self._adds_up(i, label)
+        if key is None and j not in names:  # it may be a level of any column
+            if fold(label) in self._levels(j):
+                return SUMMARY if sure and adds_up else RECORD
+            if in_words and (one_word or not adds_up):
+                return RECORD
+        elif j in names and key is None and may_be_a_name:
+            return DOUBTFUL if adds_up and not in_words else RECORD
+        elif in_words and one_word:
+            return DOUBTFUL if sure or (adds_up and not (key == j and label.isupper())) else RECORD
+        if sure or adds_up or key not in (None, j) or (lacks and at_edge and j not in names):
             return SUMMARY
-        if lacks and at_edge and j not in names:
-            return SUMMARY
-        unlike_a_name = at_edge and j in names and not label.lower().startswith(("max", "min"))
-        return DOUBTFUL if self._numbered or unlike_a_name else RECORD
+        return DOUBTFUL if self._numbered or (at_edge and j in names) else RECORD
 
     @cached_property
     def _end(self) -> int:
@@ -179,7 +194,7 @@ class Records:
 
     def _in_words(self, texts: list[str], but: int) -> bool:
         others = [texts[j] for j in self._worded if j not in (but, self.layout.key)]
-        return bool(others) and not any(map(is_blank, others))
+        return bool(others) and not any(is_blank(each) or each[-1] in ":：" for each in others)
 
     @cached_property
     def _numbered(self) -> bool:
@@ -208,10 +223,10 @@ class Records:
     def _is_note(self, i: int) -> bool:
         """For a row at the foot of the table."""
         texts, label = [text for text in self.grid.shown(i) if text], self.label(i)
-        if len(self.header.names) < 2 or fold(label) in self.told:
+        if len(self.header.names) < 2 or label in self.told:
             return False
         if re.search("[:：]", label) and not any(":" in row[self.lead] for row in self._sample[:1]):
-            return not self._has_figures(i)
+            return not self._has_figures(i) and not self._in_words(self.grid.shown(i), self.lead)
         no_id = (
             self._numbered
             and label == self.grid.shown(i)[self.lead]
@@ -221,17 +236,16 @@ class Records:
 
     def _is_unlabelled_summary(self, i: int) -> bool:
         texts = self.grid.shown(i)
-        label, key, names = texts[self.lead], self.layout.key, self.layout.names
-        if fold(label) in self.told or not _is_name(label) or self._in_words(texts, self.lead):
+        label, key = texts[self.lead], self.layout.key
+        if label in self.told or not _is_name(label) or self._in_words(texts, self.lead):
             return False
-        stands_out = self._numbered and not any(texts[j] for j in names)
         lacks = key is None and any(not texts[j] for j in self._worded)
         uneven = (
             key is None
             and len(self._figures) > 1
             and any(c[i - self.rows.start] % 1 for c in self._figures)
         )
-        return bool(stands_out or lacks or uneven) and self._adds_up(i, "")
+        return bool(lacks or uneven) and self._adds_up(i, "")
 
     @cached_property
     def _figures(self) -> list[Floats]:

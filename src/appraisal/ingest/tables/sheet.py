@@ -128,6 +128,10 @@ def _record_rows(
             f"row or add `skip_rows: [{label}]` beside the table's path in config.yaml. If not, "
             f"add `keep_rows: [{label}]`."
         )
+    if unused := set(source.skip_rows) - {table.label(i) for i in verdicts if source.skip_rows}:
+        remarks.notices.append(
+            f"{grid.name} has no row {quoted(min(unused))}, which `skip_rows` names."
+        )
     rows = np.delete(np.array(table.rows, np.int64), [i - table.rows.start for i in verdicts])
     hidden = np.isin(rows, list(grid.hidden_rows))
     if hidden.any():
@@ -153,14 +157,19 @@ def _check_lengths(
         int(grid.lengths[header.first_row : header.last_row + 1].max()),
     )
     usual = int(np.bincount(lengths).argmax())
-    long = (lengths > max(width, usual)) | grid.cells[rows, width:].any(axis=1).astype(np.bool_)
+    named = max(j + 1 for j, name in enumerate(header.names) if name)
+    spilt = (lengths > usual) & grid.cells[rows, named:].any(axis=1).astype(np.bool_)
+    long = (
+        spilt
+        | (lengths > max(width, usual))
+        | grid.cells[rows, width:].any(axis=1).astype(np.bool_)
+    )
     if long.any():
         remarks.problems.append(
             f"{grid.name}, {rows_named((rows[long] + 1).tolist())}: more cells than the header "
             "has, so values may be under the wrong column. Put quotes around any text that holds "
             f"{grid.separator!r}."
         )
-    named = max(j + 1 for j, name in enumerate(header.names) if name)
     short = lengths < (named if long.any() else max(named, usual))
     if short.any() and source.short_rows != "pad":
         situation = (

@@ -9,16 +9,18 @@ from collections.abc import Mapping
 from lxml import etree
 
 from appraisal.base import limits
+from appraisal.base.errors import InputError
 from appraisal.ingest.tables.grid import TEXT_STYLE, Canvas, Grid, Merge, check_size
+from appraisal.ingest.tables.html_text import BLOCKS, HIDING, is_hidden, is_unread
 
-_BREAKS = ("br", "p", "div", "li")
-_UNSHOWN = ("script", "style")
+# These keep a footnote's mark or a list of choices from passing for a number.
+_STAND_INS = {"sup": "^", "input": "(a form field)", "select": "(a form field) "}
 
 
 def read_web_page(text: str, path: str) -> Grid:
     rows, cells = (text.count(f"<{tag}") + text.count(f"<{tag.upper()}") for tag in ("tr", "td"))
     check_size(path, rows, 0, cells)
-    painter = _Painter(Canvas(path, peek=False))
+    painter = _Painter(Canvas(path, peek=False), _hiding_classes(text))
     parser = etree.HTMLParser(target=painter)  # type: ignore[arg-type]
     for start in range(0, len(text), 1 << 18):
         parser.feed(text[start : start + (1 << 18)])
@@ -26,10 +28,17 @@ def read_web_page(text: str, path: str) -> Grid:
     return painter.canvas.grid()
 
 
+def _hiding_classes(text: str) -> set[str]:
+    rules = (rule.partition("{") for rule in text.partition("</style")[0].split("}"))
+    hiding = (selectors for selectors, _, body in rules if HIDING.search(body))
+    return {name for selectors in hiding for name in re.findall(r"\.([\w-]+)", selectors)}
+
+
 class _Painter:
     """The parser closes every tag that it opens, as a browser would."""
 
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, canvas: Canvas, hiding_classes: set[str]) -> None:
+        self.hiding_classes = hiding_classes
         self.canvas, self.row, self.column = canvas, -1, 0
         self.cells: list[tuple[int, list[str]]] = []
         self.text: list[str] | None = None  # of the open cell
@@ -38,8 +47,11 @@ class _Painter:
         self.cell_hidden = False
 
     def start(self, tag: str, given: Mapping[str, str]) -> None:
-        hidden = "hidden" in given or re.search(r"display *: *none", given.get("style", "").lower())
-        self.hiding.append(self.hiding[-1] or bool(hidden))
+        hidden = is_hidden(given) or not self.hiding_classes.isdisjoint(
+            given.get("class", "").split()
+        )
+        in_a_cell = self.text is not None and tag not in ("table", "tr", "td", "th")
+        self.hiding.append(self.hiding[-1] or hidden or (in_a_cell and is_unread(tag, given)))
         if tag == "tr":
             self.close()
             self.row, self.column = self.row + 1, 0
@@ -48,10 +60,13 @@ class _Painter:
             self._start_cell(*(_span(given.get(name, "")) for name in ("rowspan", "colspan")))
             if hidden and self.row not in self.canvas.hidden_rows:
                 self.canvas.hidden_columns.add(self.cells[-1][0])
-        elif tag in _UNSHOWN:
-            self.hiding[-1] = True
-        elif tag in _BREAKS and self.text is not None:
-            self.text.append("\n")
+        elif tag == "table" and self.text is not None and any(text for _, text in self.cells[:-1]):
+            raise InputError(
+                f"{self.canvas.name}, row {self.row + 1}: a cell holds a table of its own. Open "
+                "the file in a spreadsheet, and save it as xlsx."
+            )
+        elif self.text is not None:
+            self.text.append("\n" if tag in BLOCKS else _STAND_INS.get(tag, ""))
 
     def _start_cell(self, down: int, across: int) -> None:
         self.row = max(self.row, 0)
@@ -76,6 +91,8 @@ class _Painter:
             self.text = None
         elif tag == "table":
             self.taken = {}
+        elif tag in BLOCKS and self.text is not None:
+            self.text.append("\n")
 
     def close(self) -> None:
         texts = ((column, "".join(parts).strip()) for column, parts in self.cells)

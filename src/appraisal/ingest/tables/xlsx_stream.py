@@ -41,6 +41,7 @@ class _Stream:
         self.texts: list[str] = []
         self.marks: list[str] = []
         self.depth = self.unbroken = 0
+        self.struck = False
         texts, marks, other = self.texts, self.marks, self._other
 
         def start(name: str, attributes: list[str]) -> None:
@@ -80,6 +81,7 @@ class _Stream:
             self.marks.append(_FORMULA)
             self._handle(self._deeper, self._end_formula, None)
         elif name == "r":
+            self.struck = False
             self._handle(self._start_in_run, self._end_in_run, None)
         else:
             self._handle(self._deeper, self._end_skipped, None)
@@ -118,7 +120,12 @@ class _Stream:
 
     def _start_in_run(self, name: str, attributes: list[str]) -> None:
         """In rich text only `t` counts: the spaces between tags would split a word."""
-        if name.rpartition(":")[2] == "t":
+        name, value = name.rpartition(":")[2], _named(attributes).get("val", "1")
+        if name == "strike" and value in ("1", "true"):
+            self.struck = True
+        elif name == "vertAlign" and value == "superscript":
+            self.texts.append("^")  # so that a footnote's mark does not join the number
+        elif name == "t" and not self.struck:
             self.parser.CharacterDataHandler = self.texts.append
 
     def _end_in_run(self, name: str) -> None:
