@@ -74,4 +74,5 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that suggests the closest known word, or nothing."""
     by_case = {each.casefold(): each for each in known}
     close = difflib.get_close_matches(word.casefold(), by_case, n=1)
+    close = close or [each for each in by_case if each.startswith(f"{word.casefold()} ")]
     return f" Did you mean {quoted(by_case[close[0]])}?" if close else ""

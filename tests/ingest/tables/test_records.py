@@ -96,6 +96,11 @@ def test_a_row_that_is_unlike_anybody_is_asked_about(row):
         ids([*NUMBERED[:2], row, *NUMBERED[2:]])
 
 
+def test_an_id_that_may_be_a_name_is_never_dropped_for_being_best():
+    with pytest.raises(InputError, match=r"'Max' may be a total"):
+        ids(["Ann,100", "Bo,200", "Max,450"], "Id,Sales")
+
+
 def test_a_row_that_may_be_either_is_asked_about():
     rows = [*NUMBERED, "Firm,,2.5,"]
     with pytest.raises(InputError, match="row 6: 'Firm' may be a total or an average"):

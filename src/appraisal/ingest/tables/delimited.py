@@ -52,13 +52,12 @@ def _rows(text: str, separator: str, path: str) -> Iterator[list[str]]:
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     count = line = width = 0
-    spaced = f"{separator} " in text[:1000].partition("\n")[0]
     try:
         for count, row in enumerate(reader, 1):
             if len(row) > width or not count % 1000 or count > limits.ROWS:
                 check_size(path, count, width := max(width, len(row)))
             if reader.line_num > line + 1:
-                _refuse_swallowed_rows(row, separator, spaced, f"{path}, row {count}")
+                _refuse_swallowed_rows(row, separator, f"{path}, row {count}")
             line = reader.line_num
             yield row
     except csv.Error as error:
@@ -74,7 +73,7 @@ def _rows(text: str, separator: str, path: str) -> Iterator[list[str]]:
         ) from None
 
 
-def _refuse_swallowed_rows(row: list[str], separator: str, spaced: bool, place: str) -> None:
+def _refuse_swallowed_rows(row: list[str], separator: str, place: str) -> None:
     """Two stray quotation marks make valid CSV, in which the rows between them are one cell.
 
     So a cell of several lines is split as if it had no quotes. If a later line then has the form
@@ -87,8 +86,7 @@ def _refuse_swallowed_rows(row: list[str], separator: str, spaced: bool, place: 
         first, later[-1] = [*row[:j], *first], [*later[-1], *row[j + 1 :]]
         for line, fields in zip(lines[1:], later, strict=True):
             whole = min(len(first), len(fields)) >= len(row)
-            as_written = spaced == all(each[:1] == " " for each in line.split(separator)[1:2])
-            if whole and _alike(first, fields, as_written or separator not in line):
+            if whole and _alike(first, fields):
                 raise InputError(
                     f"{place}, column {column_letters(j)}: a stray quotation mark takes in the "
                     f"rows below it, such as {quoted(line)}. Remove the mark. If the cell does "
@@ -96,13 +94,13 @@ def _refuse_swallowed_rows(row: list[str], separator: str, spaced: bool, place: 
                 )
 
 
-def _alike(row: list[str], other: list[str], as_written: bool) -> bool:
-    """Figures stand where the row has them. With none, the spaces must be as in the header."""
+def _alike(row: list[str], other: list[str]) -> bool:
+    """Figures stand where the row has them. With none, the number of cells must do."""
     pairs = [(_form(a), _form(b)) for a, b in zip(row, other, strict=False) if a and b]
     same = [a for a, b in pairs if a == b]
     if any("9" in a and " " not in a for a, _ in pairs):
         return 2 * len(same) >= len(pairs) and any("9" in each for each in same)
-    return as_written and len(row) > 3 and len(other) == len(row)
+    return len(row) > 3 and len(other) == len(row)
 
 
 def _form(text: str) -> str:

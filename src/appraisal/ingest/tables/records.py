@@ -7,7 +7,6 @@ else it holds too, and where that leaves a doubt the user is asked.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -17,6 +16,7 @@ import numpy as np
 from appraisal.base.quantities import is_quantity, read_quantity
 from appraisal.base.text import fold
 from appraisal.config.settings import Source
+from appraisal.ingest.tables import captions
 from appraisal.ingest.tables.column import is_blank
 from appraisal.ingest.tables.grid import Grid
 from appraisal.ingest.tables.header import Header
@@ -24,34 +24,6 @@ from appraisal.maths.table import Flags, Floats
 
 RECORD, BLANK, SUMMARY, NOTE, DOUBTFUL = "", "blank", "totals", "a footnote", "doubtful"
 
-_END = r"( ?[(（].{0,30}[)）])? ?[:：]?"
-_OF = r"(marks?|scores?|points?|ratings?|values?|possible)"
-_SURELY = re.compile(
-    r"(?i)(?:(\S.{0,80} )?(sub-? ?)?totals?|(sub-? ?)?totals? \S.{0,80}|(gesamt|zwischen)?summe"
-    r"|(gesamt|\S.{0,80} )?ergebnis|gesamt"
-    r"|(?!.*\b(above|below|high|low|than) )\S.{0,80} (average|avg\.?)"
-    rf"|(team|group|overall|company|department) (mean|median)|(average|avg\.?|mean) ({_OF}|of .*)"
-    rf"|(max\.?|min\.?|maximum|minimum|full|pass|target) {_OF}|out of|weight(s|age|ings?)?"
-    r"|durchschnitt|mittelwert|moyenne|promedio"
-    r"|(?!.平均$|.*[高低]于).{0,40}([合总總小共累] ?[计計]|汇总|匯總|平均[值分数數]?)"
-    rf"|[满滿]分值?|[权權]重|分值|最[高低][分值]|最[大小]值|目[标標]值?|中位[数數]){_END}"
-)
-_PERHAPS = re.compile(
-    r"(?i)(?:sum|average|avg\.?|mean|median|max|min|maximum|minimum|count|targets?|overall"
-    rf"|benchmark|all( staff| employees)?|[Ø∑Σ⌀]){_END}"
-)
-_HINT = re.compile(
-    r"total|sum|gesamt|av[eg]|mean|median|max|min|full|pass|target|out of|weight|durchschnitt"
-    r"|mittelwert|moyenne|promedio|count|overall|benchmark|all| by|sign|[øσ∑⌀]"
-    r"|[计計总總均满滿权權值最目中制製填审審复複覆批签簽核负負日备備]"
-)
-_SIGN_OFF = re.compile(
-    r"(?i)((prepared|checked|reviewed|approved|authori[sz]ed|signed|compiled) by|signature)\b.*"
-    r"|([制製填] ?[表报報]|[审審复複覆] ?核|[审審] ?批|批 ?准"
-    r"|[签簽] ?[字名]|核准|[负負][责責]|日期|[备備][注註])"
-    r"(人|日期|[时時][间間])? ?([:： ].*)?"
-)
-_SENTENCE = re.compile(r"[:：*。，、；]|^\(.+\)$|\S \S+ \S+ \S|[一-鿿]{8}")
 _EDGE = 5  # totals and full marks stand in the first or last rows
 _SAMPLE = 200
 
@@ -105,7 +77,7 @@ class Records:
             or cell == heading
             or (
                 not cell[-1:].isdigit()
-                and (odd or len(cell.strip()) < 2 or _HINT.search(cell.lower()))
+                and (odd or len(cell.strip()) < 2 or captions.HINT.search(cell.lower()))
             )
         ]
         return sorted({*found, *self.rows[:_EDGE], *self.rows[-2 * _EDGE :]})
@@ -125,10 +97,12 @@ class Records:
             for text, name in zip(texts, self.header.short_names, strict=True)
         ):
             return BLANK
-        if _SIGN_OFF.fullmatch(texts[first]) and not self._has_figures(i):
+        if captions.SIGN_OFF.fullmatch(texts[first]) and not self._has_figures(i):
             return NOTE
         for j in (first, *names):
-            if (sure := bool(_SURELY.fullmatch(texts[j]))) or _PERHAPS.fullmatch(texts[j]):
+            if (sure := bool(captions.SURELY.fullmatch(texts[j]))) or captions.PERHAPS.fullmatch(
+                texts[j]
+            ):
                 return self._labelled(i, j, texts, sure)
         if i in self.banners and sum(map(bool, texts)) == 1:
             return NOTE
@@ -147,7 +121,7 @@ class Records:
         if key is not None and key != j and not is_blank(texts[key]):  # it has an id
             suspect = (sure and not in_words) or (not may_be_a_name and self._adds_up(i, label))
             return DOUBTFUL if suspect else RECORD
-        if any(texts[k] != label and _is_name(texts[k]) for k in names):  # it has a name
+        if any(texts[k] != label and captions.is_name(texts[k]) for k in names):  # it has a name
             if sure and self._adds_up(i, label):
                 return SUMMARY
             return DOUBTFUL if sure and not in_words else RECORD
@@ -156,11 +130,12 @@ class Records:
         if key is None and j not in names:  # it may be a level of any column
             if fold(label) in self._levels(j):
                 return SUMMARY if sure and adds_up else RECORD
-            if in_words and (one_word or not adds_up):
+            any_word = any(texts[k] for k in self._worded if k != j)
+            if any_word and (one_word or not adds_up):
                 return RECORD
-        elif j in names and key is None and may_be_a_name:
+        elif j == self.lead and may_be_a_name and not self._numbered:
             return DOUBTFUL if adds_up and not in_words else RECORD
-        elif in_words and one_word:
+        elif in_words and j == self.lead and (one_word or not adds_up):
             return DOUBTFUL if sure or (adds_up and not (key == j and label.isupper())) else RECORD
         if sure or adds_up or key not in (None, j) or (lacks and at_edge and j not in names):
             return SUMMARY
@@ -174,7 +149,9 @@ class Records:
     def _sample(self) -> list[list[str]]:
         """Some rows that are surely records."""
         rows = map(self.grid.shown, self.rows[:_SAMPLE])
-        return [row for row in rows if sum(map(bool, row)) > 1 and not _is_label(row[self.lead])]
+        return [
+            row for row in rows if sum(map(bool, row)) > 1 and not captions.is_label(row[self.lead])
+        ]
 
     @cached_property
     def _always_filled(self) -> list[int]:
@@ -201,7 +178,7 @@ class Records:
         """Whether the ids have digits in them, so that a word stands out."""
         ids = [row[self.lead] for row in self._sample]
         digits = sum(any(map(str.isdigit, each)) for each in ids)
-        return self.layout.key is not None and 10 * digits >= 8 * len(ids) > 0
+        return self.layout.key is not None and 10 * digits >= 6 * len(ids) > 0
 
     def _levels(self, j: int) -> set[str]:
         """The labels that recur in a column, in rows that lack nothing."""
@@ -232,12 +209,12 @@ class Records:
             and label == self.grid.shown(i)[self.lead]
             and not re.search(r"\d", label)
         )
-        return len(texts) == 1 and (no_id or bool(_SENTENCE.search(label)))
+        return len(texts) == 1 and (no_id or bool(captions.SENTENCE.search(label)))
 
     def _is_unlabelled_summary(self, i: int) -> bool:
         texts = self.grid.shown(i)
         label, key = texts[self.lead], self.layout.key
-        if label in self.told or not _is_name(label) or self._in_words(texts, self.lead):
+        if label in self.told or not captions.is_name(label) or self._in_words(texts, self.lead):
             return False
         lacks = key is None and any(not texts[j] for j in self._worded)
         uneven = (
@@ -264,7 +241,7 @@ class Records:
     @cached_property
     def _plain(self) -> Flags:
         leads = self.grid.cells[self.rows.start :, self.lead].tolist()
-        return np.array([bool(each) and not _is_label(each) for each in leads], np.bool_)
+        return np.array([bool(each) and not captions.is_label(each) for each in leads], np.bool_)
 
     def _adds_up(self, i: int, label: str) -> bool:
         """Whether its numbers are what the label says, of all others or of those just above."""
@@ -276,34 +253,9 @@ class Records:
         columns = [each for each in self._figures if not np.isnan(each[at])]
         return bool(columns) and all(
             any(
-                chain.from_iterable(_fits(each[at], each[group], label.lower()) for group in groups)
+                chain.from_iterable(
+                    captions.fits(each[at], each[group], label.lower()) for group in groups
+                )
             )
             for each in columns
         )
-
-
-def _fits(value: float, others: Floats, label: str) -> Iterator[bool]:
-    """With no label, a sum and a mean both fit."""
-    if len(others := others[~np.isnan(others)]) < 2:
-        return
-    places = len(f"{value:.9f}".rstrip("0").partition(".")[2])
-    rounding = 0.5001 / 10**places if places else 1e-9
-    if label.startswith(("max", "min")):
-        yield value >= others.max() if label.startswith("max") else value <= others.min()
-    elif label.startswith(("median", "count")):
-        yield abs(value - (np.median(others) if label[0] == "m" else len(others))) <= rounding
-    else:
-        yield not label.startswith(("av", "mean")) and abs(value - others.sum()) <= rounding
-        yield "sum" not in label and abs(value - others.mean()) <= rounding
-
-
-def _is_label(text: str) -> bool:
-    return bool(
-        _HINT.search(text.lower()) and (_SURELY.fullmatch(text) or _PERHAPS.fullmatch(text))
-    )
-
-
-def _is_name(text: str) -> bool:
-    return "@" in text or (
-        any(map(str.isalpha, text)) and not re.search(r"\d", text) and not is_blank(text)
-    )
