@@ -49,3 +49,44 @@ def test_an_edited_file_in_the_cache_is_not_sealed_and_is_made_again(published):
     assert "stale" in published.command("approve", "--by", "Dana", exits=1)
     published.command("run")
     assert roster.read_bytes() == good
+
+
+def test_a_backup_that_is_restored_over_the_project_hides_no_later_change(published, tmp_path):
+    backup = published.copy(tmp_path / "backup")
+    for _ in range(2):
+        published.correct("E001", name="Changed")
+        published.command("run")
+        assert "Changed" in published.letter("E001")
+        backup.copy(published.folder)
+
+
+@pytest.mark.parametrize(
+    "edit", [lambda p: p.configure(letter={"signatory": "Kim"}), lambda p: p.template("New")]
+)
+def test_a_setting_or_template_that_changes_during_a_run_stops_it(published, edit):
+    plan = published.plan()
+    edit(published)
+    refused(published, plan, "changed while the command was running")
+
+
+def test_a_decision_that_another_period_has_since_sealed_is_refused(published):
+    decision = {"id": "E001", "grade": "A", "who": "P", "when": "today", "why": "w"}
+    published.write_table([decision], "o.csv")
+    for period in ("2027Q1", "2026Q4"):
+        published.configure(period=period, overrides="o.csv").command("run")
+    published.command("approve", "--by", "Dana")
+    assert "were made for 2026Q4" in published.configure(period="2027Q1").command("run", exits=2)
+
+
+def test_a_letter_that_the_cache_has_lost_is_drawn_again_at_once(published):
+    next(published.plan().letter_cache.iterdir()).unlink()
+    assert "1 rendered" in published.configure(guideline={"A": 1}).command("run")
+
+
+def test_a_withdrawn_letter_never_returns_from_snakemakes_backup(published):
+    letter = "reports/2026Q4/letters/E001.pdf"
+    (backup := published / f".snakemake/backups/{letter}").parent.mkdir(parents=True)
+    backup.write_bytes((published / letter).read_bytes())
+    published.write_table(published.table()[1:])
+    published.command("run", "--", letter, exits=2)
+    assert not (published / letter).exists()

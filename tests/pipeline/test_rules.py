@@ -66,7 +66,9 @@ def test_looking_at_the_workflow_changes_nothing(published, tmp_path):
 
     before = state()
     snakemake(published, "--report", tmp_path / "report.html")
-    assert "summary.html" in (tmp_path / "report.html").read_text() and state() == before
+    assert (
+        '"filename": "results.csv"' in (tmp_path / "report.html").read_text() and state() == before
+    )
     (published.reports / "results.csv").unlink()
     published.correct("E001", name="Changed")
     before = state()
@@ -75,12 +77,25 @@ def test_looking_at_the_workflow_changes_nothing(published, tmp_path):
     assert 'label = "rough_set"' in snakemake(published, "--dag") and state() == before
 
 
+def test_snakemakes_report_shows_no_stale_result(published, tmp_path):
+    published.correct("E001", name="Changed")
+    snakemake(published, "--report", tmp_path / "report.html")
+    assert '"filename": "results.csv"' not in (tmp_path / "report.html").read_text()
+
+
+def test_asking_for_publish_mends_an_edited_letter(published):
+    before = hashes(published.reports)
+    (published.reports / "letters/E001.pdf").write_text("edited")
+    snakemake(published, "publish")
+    assert hashes(published.reports) == before
+
+
 def test_a_dry_run_in_a_new_project_makes_no_cache(project):
     snakemake(project.start(), "--dry-run")
     assert {*os.listdir(project.folder)} <= {"config.yaml", "staff.csv", ".snakemake"}
 
 
-@pytest.mark.parametrize("path", ["letters/E002.pdf", "results.csv", "letters"])
+@pytest.mark.parametrize("path", ["letters/E002.pdf", "results.csv", ""])
 def test_asking_for_one_deliverable_publishes_the_whole_period_afresh(published, path):
     published.correct("E001", name="Changed")
     snakemake(published, f"reports/2026Q4/{path}")

@@ -37,10 +37,12 @@ rule deliverable:
         RUN.require(output[0], log[0])
 
 
-for folder in (PUBLISHED, PUBLISHED / "letters"):
+for folder in expand(
+    "{path}{end}", path=[PUBLISHED, PUBLISHED / "letters"], end=["", "/"]
+):
 
     rule:
         name:
-            str(folder)
+            folder
         input:
             RUN.published,

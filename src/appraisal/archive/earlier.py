@@ -14,7 +14,7 @@ def earlier_release(archive: Archive, config: Config, files: Mapping[str, str]) 
     if not config.history:
         return None
     tables = config.history[-1]
-    sealed = _other_periods(archive, config)
+    sealed = other_periods(archive, config)
     if tables[0].period:
         return sealed.get(tables[0].period)
     title = fold(f"{tables[0].path}/{tables[0].sheet or ''}").replace("-", "")
@@ -33,7 +33,7 @@ def earlier_release(archive: Archive, config: Config, files: Mapping[str, str]) 
     return None
 
 
-def _other_periods(archive: Archive, config: Config) -> dict[str, Release]:
+def other_periods(archive: Archive, config: Config) -> dict[str, Release]:
     names = (name for name in archive.periods() if name != config.period)
     return {name: release for name in names if (release := archive.last(name))}
 
@@ -64,7 +64,7 @@ def leftovers(
     """
     own = {files[table.path] for table in config.input}
     decisions = _decisions(people)
-    for period, release in _other_periods(archive, config).items():
+    for period, release in other_periods(archive, config).items():
         if own == _inputs(release) and config.input[0].sheet == release.config.input[0].sheet:
             yield f"The input is the very one that was approved for {period}."
         if decisions and config.overrides and release.config.overrides:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from appraisal.base.errors import Failure, InputError, from_system
-from appraisal.base.storage import write
+from appraisal.pipeline.keys import vouch
 from appraisal.pipeline.plan import Plan
 from appraisal.pipeline.status import Status
 
@@ -47,7 +47,7 @@ class Job:
                     shutil.rmtree(self.key.parent)
                 self._note(getattr(steps, self.step)(self, **self.outputs))
                 if self.key and not self.key.exists():
-                    write(self.key, b"")
+                    vouch(self.key, list(self.outputs.values()))
                 self._note(f"{self.step} finished.")
         except Exception as error:
             return self.failed(self._explained(error))

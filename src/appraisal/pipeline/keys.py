@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from appraisal.base import software
-from appraisal.base.storage import fingerprint
+from appraisal.base.storage import file_digests, fingerprint, load, save
 from appraisal.pipeline.plan import Plan
 
 _UNUSED_CODE = {"letters": software.NOT_IN_LETTERS, "report": software.NOT_IN_THE_REPORT}
@@ -32,7 +32,7 @@ class Key:
         plan = self.plan
         code = software.code(*_UNUSED_CODE.get(self.step, software.NOT_IN_THE_MODEL))
         files = {
-            "ingest": [plan.files, plan.earlier],
+            "ingest": [plan.files, plan.earlier, plan.others],
             "approved_model": plan.approved,
             "letters": [plan.design, plan.renderer, plan.approved],
         }
@@ -46,7 +46,21 @@ class Key:
         folder = "model" if self.step in ("fuse", "approved_model") else self.step
         return self.plan.keys / folder / self.hash
 
+    def is_belied(self) -> bool:
+        """Whether it is there, but its files were edited, lost, or restored from another time."""
+        try:
+            hashes = load(self.path, dict[str, str])
+        except (OSError, ValueError):
+            return self.path.exists()
+        return file_digests([f"{self.plan.work}/{name}" for name in hashes]) != [*hashes.values()]
+
     @cached_property
     def before(self) -> list[Key]:
         """Every key that this one rests on."""
         return list(dict.fromkeys(key for each in self.after for key in (*each.before, each)))
+
+
+def vouch(key: Path, files: list[Path]) -> None:
+    """A key holds the hashes of the files that were made with it."""
+    hashes = file_digests(list(map(str, files)))
+    save(key, {file.name: each for file, each in zip(files, hashes, strict=True)})

@@ -8,13 +8,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from appraisal.archive.earlier import earlier_release, final_grades, leftovers, remembered_grades
+from appraisal.archive.earlier import (
+    earlier_release,
+    final_grades,
+    leftovers,
+    other_periods,
+    remembered_grades,
+)
 from appraisal.archive.frozen import check_scheme
 from appraisal.archive.release import Archive, Release
 from appraisal.base import software
 from appraisal.base.errors import Failure
-from appraisal.base.project import Project
-from appraisal.base.storage import digest, fingerprint
+from appraisal.base.project import CONFIG, Project
+from appraisal.base.storage import digest, file_digests, fingerprint
 from appraisal.config.checks import check_fitting_size
 from appraisal.config.file import load_config
 from appraisal.config.settings import Config
@@ -29,18 +35,21 @@ if TYPE_CHECKING:
 class Plan:
     project: Project
     settings: dict[str, Any]
+    written: str  # the SHA-256 of the config's file
     files: dict[str, str]  # each input's SHA-256
     design: str
     software: dict[str, str]
     renderer: dict[str, str]
     earlier: str | None  # the hash of last period's final release
     approved: str | None  # and of this period's latest
+    others: dict[str, str]  # and of every other period's, whose tables this one must not reuse
     refit: bool
 
     @classmethod
     def of(
         cls, project: Project, overrides: Mapping[str, Any] | None = None, refit: bool = False
     ) -> Plan:
+        written = _written(project)
         config, archive = load_config(project, overrides), Archive(project.archive)
         files = {path: digest(data) for path, data in read_files(project, config).items()}
         earlier, approved = earlier_release(archive, config, files), archive.last(config.period)
@@ -51,12 +60,14 @@ class Plan:
         return cls(
             project,
             config.model_dump(mode="json", exclude_unset=True, exclude={"mail"}),
+            written,
             files,
             Design.of(project, config).fingerprint,
             software.libraries(),
             software.renderer(),
             earlier.hash if earlier else approved.approval.earlier if approved else None,
             approved.hash if approved else None,
+            {name: each.hash for name, each in other_periods(archive, config).items()},
             refit and approved is not None,
         )
 
@@ -82,7 +93,7 @@ class Plan:
     @property
     def evidence(self) -> str:
         """A hash of what the roster, the model and the report depend on."""
-        return fingerprint([self._data, self.approved, self.refit])
+        return fingerprint([self._data, self.approved, self.others, self.refit])
 
     @property
     def _data(self) -> list[Any]:
@@ -125,6 +136,12 @@ class Plan:
         _unchanged("The archive", release.hash if release else None, self.approved)
         return release
 
+    def require_unchanged(self) -> None:
+        _unchanged(CONFIG, _written(self.project), self.written)
+        self.read_files()
+        self.read_design()
+        self.release()
+
     def ingest(self) -> Ingested:
         from appraisal.ingest.reading import ingest  # pandas is slow to import
 
@@ -141,6 +158,10 @@ class Plan:
             return final_grades(release, self.config.grades)
         own = self.release() if self.earlier else None
         return remembered_grades(own, self.config.grades) if own else None
+
+
+def _written(project: Project) -> str:
+    return file_digests([str(project.config_file.resolve())])[0] or ""
 
 
 def _unchanged(what: str, found: str | None, planned: str | None) -> None:

@@ -26,8 +26,7 @@ def publish(plan: Plan, tally: Tally, manifests: list[Path]) -> str:
             shutil.copyfile(plan.work / name, new / name)
         if manifests:
             _add_letters(plan, tally, manifests, new / LETTERS)
-        plan.release()
-        plan.read_files()  # an input that was edited meanwhile would make all of this stale
+        plan.require_unchanged()  # an edit meanwhile would make all of this stale
         if target.exists():
             target.rename(old)
         new.rename(target)

@@ -61,6 +61,10 @@ class Receipt:
             )
         return False
 
+    def letters_cached(self, plan: Plan) -> bool:
+        cached = os.listdir(plan.letter_cache) if plan.letter_cache.is_dir() else []
+        return len(cached) >= len(_outputs(plan.published)) - len(REPORT_FILES)
+
     def output_hashes(self, plan: Plan) -> dict[str, str | None]:
         editions = load(plan.work / EDITIONS, Editions).values() if self.sources else ()
         letters = {f"{LETTERS}/{edition.file}": edition.sha256 for edition in editions}
@@ -73,8 +77,9 @@ def receipt_path(plan: Plan, letters: bool) -> Path:
 
 
 def last_receipt(plan: Plan) -> Receipt | None:
-    """Whichever plan it was for."""
-    for path in (plan.keys / "publish").glob("[!.]*"):
+    """This plan's; or else whichever there is."""
+    own = [receipt_path(plan, letters) for letters in (True, False)]
+    for path in (*own, *(plan.keys / "publish").glob("[!.]*")):
         with suppress(OSError, ValueError):  # a run may be replacing it
             return load(path, Receipt)
     return None

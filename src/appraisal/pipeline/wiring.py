@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import sys
 import threading
 import time
@@ -14,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from snakemake.exceptions import WorkflowError
-from snakemake.io import ancient
+from snakemake.io import ancient, report
 from snakemake.logging import logger
 
 from appraisal.archive.earlier import earlier_release
@@ -29,7 +30,7 @@ from appraisal.pipeline.jobs import Job
 from appraisal.pipeline.keys import Key
 from appraisal.pipeline.launch import Launch
 from appraisal.pipeline.plan import Plan
-from appraisal.pipeline.receipt import intact_receipt, last_receipt, receipt_path
+from appraisal.pipeline.receipt import cached_receipt, intact_receipt, last_receipt, receipt_path
 from appraisal.pipeline.status import clear_statuses
 from appraisal.pipeline.worker import Worker
 
@@ -79,12 +80,14 @@ class Wiring:
         self.receipt = receipt_path(plan, self.shards > 0)
         self.held, self.starting = ExitStack(), threading.Lock()
         self.started = not workflow.is_main_process
+        self.keys: list[Key] = []
         self.workers: list[Worker] = []
 
     def step(self, name: str, reads: Iterable[str] = (), after: Iterable[Step] = ()) -> Step:
         """It `reads` these settings, and the files of the steps that it comes `after`."""
         settings = {path: self.parts[path] for path in reads}
-        return Step(self, Key(self.plan, name, settings, [each.identity for each in after]))
+        self.keys.append(Key(self.plan, name, settings, [each.identity for each in after]))
+        return Step(self, self.keys[-1])
 
     def tables(self, wildcards: object) -> list[str]:
         return _names(map(self.plan.project.file, self.plan.files))
@@ -101,43 +104,60 @@ class Wiring:
         release = earlier_release(self.plan.archive, self.plan.config, self.plan.files)
         return _names([release.folder / TAG_MANIFEST] if release else [])
 
+    def reported(self, path: Path, category: str) -> Any:
+        """An output for `snakemake --report`, which must never show a stale one."""
+        return report(path, category=category) if self._cached else path
+
+    @cached_property
+    def _cached(self) -> bool:
+        return self.workflow.is_main_process and cached_receipt(self.plan) is not None
+
     def links(self, keys: Iterable[Path]) -> list[str]:
         """Keys as inputs. They pass a rerun on to the next rule, which an ancient file does not.
 
         Where all is up to date there is none to pass on, and a copy's new times must start none.
         """
-        asked = self.workflow.dag_settings
-        settled = self.receipt.exists() and not (
-            self._to_mend or asked.forcerun or asked.forcetargets
-        )
-        return [ancient(str(key)) if settled else str(key) for key in keys]
+        self._force(self._to_mend)
+        return [ancient(str(key)) if self._settled else str(key) for key in keys]
 
     def published(self, wildcards: object) -> list[str]:
-        """The receipt. Outputs that were edited or deleted are made again."""
-        self.workflow.dag.forcerules.update(map(self.workflow.get_rule, self._to_mend))
         return self.links([self.receipt])
 
     def always(self, rule: str) -> Later:
         """The receipt, for a rule whose own output says nothing of being up to date."""
 
         def receipt(wildcards: object) -> list[str]:
-            self.workflow.dag.forcerules.add(self.workflow.get_rule(rule))
+            self._force([rule])
             return self.published(wildcards)
 
         return receipt
 
+    def _force(self, rules: Iterable[str]) -> None:
+        self.workflow.dag.forcerules.update(map(self.workflow.get_rule, rules))
+
+    @cached_property
+    def _settled(self) -> bool:
+        asked = self.workflow.dag_settings
+        if asked.forcerun or asked.forcetargets or not self.workflow.is_main_process:
+            return False
+        return self.receipt.exists() and intact_receipt(self.plan, self.shards > 0) is not None
+
     @cached_property
     def _to_mend(self) -> list[str]:
-        plan, receipt = self.plan, last_receipt(self.plan)
-        if not receipt or not self.workflow.is_main_process:
+        """The rules whose keys are there, though what they made was edited or deleted."""
+        if self._settled or not self.workflow.is_main_process:
             return []
-        if receipt.evidence == plan.evidence and not receipt.cache_intact(plan):
-            return [rule.name for rule in self.workflow.rules if rule.output]
-        # A published letter is the very file that the cache holds.
-        whole = receipt.outputs_intact(plan) and (
-            self.receipt.exists() or plan.letter_cache.is_dir()
+        plan, rules = (
+            self.plan,
+            [key.step for key in self.keys if key.step != "publish" and key.is_belied()],
         )
-        return [] if whole else ["letters", "publish"]
+        if self.receipt.exists() and not intact_receipt(plan, self.shards > 0):
+            rules.append("publish")
+        # A published letter is the very file that the cache holds.
+        receipt = last_receipt(plan)
+        if not (receipt and receipt.outputs_intact(plan) and receipt.letters_cached(plan)):
+            rules += ["letters"] * ("publish" in rules or not self.receipt.exists())
+        return rules
 
     def require(self, path: str, log: str) -> None:
         Path(log).write_text(f"{path} was asked for.\n", "utf-8")
@@ -164,6 +184,8 @@ class Wiring:
                 self.fail(from_system(error) if isinstance(error, OSError) else error)
             self.started = True
             clear_statuses(project)
+            # After a kill, Snakemake would put a deliverable's old copy back when a job fails.
+            shutil.rmtree(".snakemake/backups", ignore_errors=True)
             _hide(Path(".snakemake"))
             if printing and self.workflow.local_exec:
                 spare_cores = (self.workflow.resource_settings.cores or 1) - 1

@@ -5,7 +5,7 @@ from appraisal.base.text import tidy
 from appraisal.cli.terminal import HERE, note
 from appraisal.config.file import load_config
 from appraisal.mail.ledger import open_ledger
-from appraisal.pipeline.receipt import current_plan, intact_receipt, is_released
+from appraisal.pipeline.receipt import current_plan, intact_receipt, is_released, last_receipt
 from appraisal.review.sealing import seal
 
 
@@ -18,6 +18,8 @@ def main(by: str) -> None:
         release = plan.release()
         if release and is_released(plan, release):
             print(f"Nothing has changed since {release.approval.by} approved {release.folder}.")
+            if last_receipt(plan) and not intact_receipt(plan):
+                note(f"{plan.published} is not what was approved. `appraisal run` restores it.")
         elif receipt := intact_receipt(plan):
             if release:
                 require_intact(release)

@@ -51,7 +51,8 @@ def counted_first(chunks: Iterator[bytes], name: str, row: bytes, cell: bytes) -
     """
     held, rows, cells = [], 0, 0
     for chunk in chunks:
-        rows, cells = rows + chunk.count(row), cells + chunk.count(cell)
+        rows += chunk.count(row)
+        cells += chunk.count(cell)
         check_size(name, rows, 0, cells)
         held.append(chunk)
     held.reverse()

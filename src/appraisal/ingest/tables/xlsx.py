@@ -4,10 +4,12 @@ import posixpath
 import re
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import Literal
+from typing import Any, Literal
+from xml.etree import ElementTree
 
 import numpy as np
 
+from appraisal.base import limits
 from appraisal.ingest.tables import formats
 from appraisal.ingest.tables.formats import Format
 from appraisal.ingest.tables.grid import (
@@ -20,7 +22,7 @@ from appraisal.ingest.tables.grid import (
     sheet_name,
 )
 from appraisal.ingest.tables.packages import Package, counted_first
-from appraisal.ingest.tables.xlsx_stream import Markup, SheetStream, shared_strings
+from appraisal.ingest.tables.xlsx_stream import Markup, SheetStream, place, shared_strings
 from appraisal.maths.table import Flags, Ints
 
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
@@ -81,15 +83,24 @@ class XlsxBook:
 
     def read(self, sheet: str, peek: bool) -> Grid:
         canvas = Canvas(sheet_name(self.package.path, sheet), peek)
-        stream, chunks = (
-            SheetStream(canvas, len(self.codes)),
-            self.package.chunks(self.parts[sheet]),
-        )
+        stream, part = SheetStream(canvas, len(self.codes)), self.parts[sheet]
+        chunks = self.package.chunks(part)
+        if not peek and not self._claims_to_fit(part):
+            chunks = counted_first(chunks, canvas.name, b"</c></row>", b"</c>")
         with suppress(Enough):
-            stream.parse(
-                chunks if peek else counted_first(chunks, canvas.name, b"</c></row>", b"</c>")
-            )
+            stream.parse(chunks)
         return canvas.grid(partial(self._resolve, canvas, list(stream.markups)))
+
+    def _claims_to_fit(self, part: str) -> bool:
+        """Whether the size that a sheet declares is within the limits. Reading checks that."""
+        parser: Any = ElementTree.XMLPullParser()
+        parser.feed(next(self.package.chunks(part), b"")[:4096])
+        for _, element in parser.read_events():
+            if element.tag.endswith("}dimension") and ":" in (span := element.get("ref", "")):
+                with suppress(ValueError):
+                    rows, last = place(span.partition(":")[2])
+                    return rows <= limits.ROWS and rows * (last + 1) <= limits.CELLS
+        return False
 
     def _resolve(
         self, canvas: Canvas, markups: list[Markup], texts: Objects, marked: Ints, columns: Ints

@@ -36,7 +36,7 @@ class _Stream:
 
     def __init__(self) -> None:
         self.parser = expat.ParserCreate(intern=None)
-        self.parser.buffer_text = self.parser.ordered_attributes = True
+        self.parser.ordered_attributes = True
         self.parser.StartDoctypeDeclHandler = _refuse_doctype
         self.texts: list[str] = []
         self.marks: list[str] = []
@@ -138,9 +138,12 @@ class _Stream:
         self.start(name, attributes)
 
     def take_texts(self) -> list[str]:
-        texts = "".join(self.texts).split(_NEXT)
+        texts, indent = self.texts[1::2], ""
+        # Mostly each has come as one piece, and need not be put together.
+        if len(self.texts) % 2 or self.texts[::2].count(_NEXT) < len(texts) or _NEXT in texts:
+            indent, *texts = "".join(self.texts).split(_NEXT)
         self.texts.clear()
-        if texts.pop(0) or (texts and texts[-1][-1:].isspace()):
+        if indent or (texts and texts[-1][-1:].isspace()):
             return [text.strip() for text in texts]
         return texts
 
@@ -183,7 +186,7 @@ class SheetStream(_Stream):
             self.canvas.hide_columns(int(given["min"]) - 1, int(given["max"]))
         elif name == "mergeCell":
             corners = given["ref"].split(":")
-            (top, left), (bottom, right) = _place(corners[0]), _place(corners[-1])
+            (top, left), (bottom, right) = place(corners[0]), place(corners[-1])
             self.canvas.merges.append(Merge(top - 1, left, bottom, right + 1))
         return True
 
@@ -192,11 +195,11 @@ class SheetStream(_Stream):
         if texts:
             # Past the last style's number, only references can end in the row's.
             key = marks.replace(f"{self.row} ", _SAVED) if self.row > self.styles else marks
-            if key not in self.layouts or self.row <= self.styles:
+            if not (layout := self.layouts.get(key)) or self.row <= self.styles:
                 if len(self.layouts) > _MOST_LAYOUTS:
                     self.layouts.clear()
-                self.layouts[key] = self._layout()
-            columns, markups, formulas = self.layouts[key]
+                layout = self.layouts[key] = self._layout()
+            columns, markups, formulas = layout
             while len(texts) > formulas and not texts[-1]:  # only formatted, and maybe far away
                 texts.pop()
             if filled := len(texts):
@@ -216,13 +219,13 @@ class SheetStream(_Stream):
         columns, markups, column, formulas = [], [], -1, 0
         for count, cell in enumerate(cells, 1):
             given = _named(cell)
-            row, place = _place(given["r"]) if "r" in given else (self.row, column + 1)
-            if not 0 < row == self.row or place <= column:
+            row, at = place(given["r"]) if "r" in given else (self.row, column + 1)
+            if not 0 < row == self.row or at <= column:
                 raise ValueError("a cell is out of its place")
             markup = Markup(
                 given.get("t", "n"), int(given.get("s", 0)), _FORMULA in cell, _SAVED in cell
             )
-            columns.append(column := place)
+            columns.append(column := at)
             markups.append(self.markups.setdefault(markup, len(self.markups)))
             formulas = count if markup.formula else formulas
         return np.array(columns, np.int32), np.array(markups, np.int32), formulas
@@ -237,7 +240,7 @@ def _is_hidden(given: dict[str, str], size: str) -> bool:
     return given.get("hidden") in ("1", "true") or (size in given and not float(given[size]))
 
 
-def _place(reference: str) -> tuple[int, int]:
+def place(reference: str) -> tuple[int, int]:
     """`B7` is row 7 of column 1."""
     letters, column = reference.rstrip("0123456789"), 0
     if not (letters.isascii() and letters.isalpha() and len(letters) <= 3):
