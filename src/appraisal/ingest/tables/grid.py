@@ -90,6 +90,7 @@ class Canvas:
     hidden_columns: set[int] = field(default_factory=set)
     height: int = 0
     width: int = 0
+    _room: int = 0  # for rows of this width
     _rows: list[int] = field(default_factory=list)
     _counts: list[int] = field(default_factory=list)
     _columns: list[Ints] = field(default_factory=list)
@@ -108,8 +109,11 @@ class Canvas:
             raise Enough
         if row < self.height:
             raise ValueError("a row is out of its place")
-        self.height, self.width = row + 1, max(self.width, columns.item(-1) + 1)
-        check_size(self.name, self.height, self.width)
+        self.height = row + 1
+        if (last := columns.item(-1)) >= self.width or row >= self._room:
+            self.width = max(self.width, last + 1)
+            check_size(self.name, self.height, self.width)
+            self._room = min(limits.ROWS, limits.CELLS // self.width)
         self._rows.append(row)
         self._counts.append(len(texts))
         self._columns.append(columns)
@@ -128,9 +132,8 @@ class Canvas:
             np.concatenate([np.zeros(0, np.int32), *rows]) for rows in (self._styles, self._columns)
         )
         styles = resolve(texts, styles, columns) if resolve else styles
-        places = columns + np.repeat(np.array(self._rows, np.int64) * self.width, self._counts)
         formats, numbers = list(self.palette), np.full(len(texts), np.nan)
-        numeric = np.array([each.kind == "number" for each in formats])[styles]
+        numeric = np.array([each.kind == "number" for each in formats]).take(styles)
         numbers[numeric] = texts[numeric].astype(np.float64)
         # A small file can name one long text in a million cells.
         if sum(map(len, texts[~numeric].tolist())) > limits.FILE_BYTES:
@@ -138,13 +141,17 @@ class Canvas:
                 f"{self.name} holds over {limits.FILE_BYTES >> 20} MB of text, which is the limit. "
                 "Delete the columns that the config does not use."
             )
-        endless = numeric & ~np.isfinite(numbers)
+        endless = np.flatnonzero(numeric ^ np.isfinite(numbers))
         styles[endless], numbers[endless] = TEXT_STYLE, np.nan
+
+        size = self.height * self.width
+        starts = np.array(self._rows, np.int32) * self.width
+        places = columns + starts.repeat(self._counts) if len(texts) < size else None
 
         def spread(values: NDArray[Any], blank: object) -> NDArray[Any]:
             whole = values
-            if len(values) < self.height * self.width:
-                whole = np.full(self.height * self.width, blank, values.dtype)
+            if places is not None:
+                whole = np.full(size, blank, values.dtype)
                 whole[places] = values
             return whole.reshape(self.height, self.width)
 

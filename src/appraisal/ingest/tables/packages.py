@@ -10,7 +10,7 @@ from appraisal.base import limits
 from appraisal.base.errors import InputError
 from appraisal.ingest.tables.grid import check_size
 
-_CHUNK = 1 << 16
+_CHUNK = 1 << 18
 _LARGEST_TREE = 30 << 20  # a part that is parsed whole takes some twenty times its size
 
 

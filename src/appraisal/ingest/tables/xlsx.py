@@ -79,7 +79,7 @@ class XlsxBook:
     @cached_property
     def strings(self) -> Objects:
         texts = shared_strings(self.package.chunks(self.linked["sharedStrings"]))
-        return np.array([_unescaped(t) if "_x" in t else t for t in texts], object)
+        return np.array(list(map(_unescaped, texts)) if "_x" in "".join(texts) else texts, object)
 
     def read(self, sheet: str, peek: bool) -> Grid:
         canvas = Canvas(sheet_name(self.package.path, sheet), peek)
@@ -108,11 +108,11 @@ class XlsxBook:
         """Turns what each cell's type stores into text or a number."""
 
         def where(flags: list[bool]) -> Flags:
-            return np.array(flags, np.bool_)[marked]
+            return np.array(flags, np.bool_).take(marked)
 
         filled, types = texts.astype(np.bool_), {each.type for each in markups}
         for kind in types - {"n", "e"}:
-            cells = where([each.type == kind for each in markups]) & filled
+            cells = np.flatnonzero(where([each.type == kind for each in markups]) & filled)
             texts[cells] = self._converted(kind, texts[cells])
         styles = np.array([canvas.palette[self._format(each)] for each in markups], np.int32)[
             marked

@@ -34,12 +34,13 @@ class Markup(NamedTuple):
 class _Stream:
     """`texts` holds the text of each cell or string, with `_NEXT` before it."""
 
-    def __init__(self) -> None:
+    def __init__(self, unit: str) -> None:
+        """`unit` is the element that holds one text."""
         self.parser = expat.ParserCreate(intern=None)
         self.parser.ordered_attributes = True
         self.parser.StartDoctypeDeclHandler = _refuse_doctype
         self.texts: list[str] = []
-        self.marks: list[str] = []
+        self.marks: list[list[str]] = []  # each cell's attributes, and then what follows them
         self.depth = self.unbroken = 0
         self.struck = False
         texts, marks, other = self.texts, self.marks, self._other
@@ -47,9 +48,8 @@ class _Stream:
         def start(name: str, attributes: list[str]) -> None:
             if name == "v":
                 return
-            if name == "c":
-                marks.append(_NEXT)
-                marks.extend(attributes)
+            if name == unit:
+                marks.append(attributes)
                 texts.append(_NEXT)
             elif name not in _TRANSPARENT:
                 other(name, attributes)
@@ -61,15 +61,20 @@ class _Stream:
         for chunk in chunks:
             self.parser.Parse(chunk, False)
             self.unbroken += len(chunk)
+            self.end_chunk()
             if self.unbroken > _LONGEST_PART:
                 raise ValueError("no row or string is this long")
         self.parser.Parse(b"", True)
 
+    def end_chunk(self) -> None:
+        """A string's attributes say nothing."""
+        if self.marks:
+            self.marks.clear()
+            self.unbroken = 0
+
     def element(self, name: str, attributes: list[str]) -> bool:
         """Takes an element that matters to the subclass, and says whether it was one."""
-        if name == "si":
-            self.texts.append(_NEXT)
-        return name == "si"
+        return False
 
     def _other(self, name: str, attributes: list[str]) -> None:
         if self.element(name, attributes):
@@ -78,13 +83,17 @@ class _Stream:
         if ":" in name:
             self.start(name.rpartition(":")[2], attributes)
         elif name == "f":
-            self.marks.append(_FORMULA)
+            self._mark(_FORMULA)
             self._handle(self._deeper, self._end_formula, None)
         elif name == "r":
             self.struck = False
             self._handle(self._start_in_run, self._end_in_run, None)
         else:
             self._handle(self._deeper, self._end_skipped, None)
+
+    def _mark(self, mark: str) -> None:
+        if self.marks:
+            self.marks[-1].append(mark)
 
     def _handle(
         self,
@@ -114,7 +123,7 @@ class _Stream:
 
     def _after_formula(self, name: str, attributes: list[str]) -> None:
         if name.rpartition(":")[2] in ("v", "is"):
-            self.marks.append(_SAVED)
+            self._mark(_SAVED)
         self._resume()
         self.start(name, attributes)
 
@@ -153,7 +162,7 @@ def _refuse_doctype(*_: object) -> None:
 
 
 def shared_strings(chunks: Iterable[bytes]) -> list[str]:
-    stream = _Stream()
+    stream = _Stream("si")
     stream.parse(chunks)
     return stream.take_texts()
 
@@ -162,7 +171,7 @@ class SheetStream(_Stream):
     """Paints the canvas with each cell's text, and its place in `markups` for a style."""
 
     def __init__(self, canvas: Canvas, styles: int) -> None:
-        super().__init__()
+        super().__init__("c")
         self.canvas, self.styles, self.row = canvas, styles, 0
         self.markups: dict[Markup, int] = {}
         self.layouts: dict[str, tuple[Ints, Ints, int]] = {}
@@ -171,27 +180,33 @@ class SheetStream(_Stream):
         super().parse(chunks)
         self._end_row()
 
+    def end_chunk(self) -> None:
+        """A row may go on in the next."""
+
     def element(self, name: str, attributes: list[str]) -> bool:
-        if name not in ("row", "col", "mergeCell", "hyperlink"):
-            return False
-        given = _named(attributes)
         if name == "row":
             self._end_row()
-            before, self.row = self.row, int(given.get("r", self.row + 1))
+            numbered = attributes[:1] == ["r"]
+            number = attributes[1] if numbered else _named(attributes).get("r", self.row + 1)
+            before, self.row = self.row, int(number)
             if not before < self.row <= _LAST_ROW:
                 raise ValueError("a row is out of its place")
-            if _is_hidden(given, "ht"):
+            if _is_hidden(attributes, "ht"):
                 self.canvas.hidden_rows.add(self.row - 1)
-        elif name == "col" and _is_hidden(given, "width"):
-            self.canvas.hide_columns(int(given["min"]) - 1, int(given["max"]))
+        elif name == "col":
+            if _is_hidden(attributes, "width"):
+                given = _named(attributes)
+                self.canvas.hide_columns(int(given["min"]) - 1, int(given["max"]))
         elif name == "mergeCell":
-            corners = given["ref"].split(":")
+            corners = _named(attributes)["ref"].split(":")
             (top, left), (bottom, right) = place(corners[0]), place(corners[-1])
             self.canvas.merges.append(Merge(top - 1, left, bottom, right + 1))
+        else:
+            return name == "hyperlink"  # there may be one for each row
         return True
 
     def _end_row(self) -> None:
-        texts, marks = self.take_texts(), " ".join(self.marks) + " "
+        texts, marks = self.take_texts(), " \0".join(map(" ".join, self.marks)) + " "
         if texts:
             # Past the last style's number, only references can end in the row's.
             key = marks.replace(f"{self.row} ", _SAVED) if self.row > self.styles else marks
@@ -210,14 +225,8 @@ class SheetStream(_Stream):
 
     def _layout(self) -> tuple[Ints, Ints, int]:
         """Each cell's column and markup, and how many cells there are up to the last formula."""
-        cells: list[list[str]] = []
-        for mark in self.marks:
-            if mark == _NEXT:
-                cells.append([])
-            else:
-                cells[-1].append(mark)
         columns, markups, column, formulas = [], [], -1, 0
-        for count, cell in enumerate(cells, 1):
+        for count, cell in enumerate(self.marks, 1):
             given = _named(cell)
             row, at = place(given["r"]) if "r" in given else (self.row, column + 1)
             if not 0 < row == self.row or at <= column:
@@ -233,10 +242,13 @@ class SheetStream(_Stream):
 
 def _named(attributes: list[str]) -> dict[str, str]:
     each = iter(attributes)
-    return dict(zip(each, each, strict=False))
+    return {name: next(each, "") for name in each}
 
 
-def _is_hidden(given: dict[str, str], size: str) -> bool:
+def _is_hidden(attributes: list[str], size: str) -> bool:
+    if "hidden" not in attributes and size not in attributes:
+        return False
+    given = _named(attributes)
     return given.get("hidden") in ("1", "true") or (size in given and not float(given[size]))
 
 
