@@ -35,12 +35,12 @@ include: "workflow/rules/publish.smk"
 
 
 onstart:
-    RUN.start()
+    RUN.jobs.start()
 
 
 onsuccess:
-    RUN.finish()
+    RUN.jobs.finish()
 
 
 onerror:
-    RUN.finish()
+    RUN.jobs.finish()

@@ -10,7 +10,7 @@ import pytest
 from project import ROOT, Project, hashes, staff
 
 from appraisal.config import settings
-from appraisal.pipeline import wiring
+from appraisal.pipeline import dispatcher
 
 AFTER_THE_MODEL = {"assess", "report", "letters", "publish"}
 CARE = {"levels": ["poor", "fair", "good"]}
@@ -138,9 +138,9 @@ def test_an_environment_whose_path_holds_a_space_works(project, tmp_path):
 
 
 IN_WORKERS = f"""
-import {wiring.__name__} as wiring
+import {dispatcher.__name__} as dispatcher
 from appraisal.cli.main import main
-wiring._IN_PROCESS_BYTES = 0
+dispatcher._IN_PROCESS_BYTES = 0
 main(["run"])
 """
 

@@ -34,7 +34,7 @@ rule deliverable:
         file="|".join([*REPORT_FILES, r"letters/[^/]+\.pdf"]),
     localrule: True
     run:
-        RUN.require(output[0], log[0])
+        RUN.jobs.require(output[0], log[0])
 
 
 for folder in expand(

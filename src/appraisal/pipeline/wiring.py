@@ -1,20 +1,16 @@
-"""What the Snakefile and its rules call. Nothing here writes before the first job starts."""
+"""What the Snakefile and its rules call as they are read. Nothing here writes."""
 
 from __future__ import annotations
 
 import os
-import shutil
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from snakemake.exceptions import WorkflowError
 from snakemake.io import ancient, report
 from snakemake.logging import logger
 
@@ -23,23 +19,19 @@ from appraisal.archive.release import TAG_MANIFEST
 from appraisal.base.errors import Failure, InputError, from_system
 from appraisal.base.project import Project
 from appraisal.base.storage import keep_private
-from appraisal.base.system import require_renderer
 from appraisal.config.parts import Parts
 from appraisal.letters.design import Design
+from appraisal.pipeline.dispatcher import Dispatcher
 from appraisal.pipeline.jobs import Job
 from appraisal.pipeline.keys import Key
 from appraisal.pipeline.launch import Launch
 from appraisal.pipeline.plan import Plan
 from appraisal.pipeline.receipt import cached_receipt, intact_receipt, last_receipt, receipt_path
-from appraisal.pipeline.status import clear_statuses
-from appraisal.pipeline.worker import Worker
 
 # Nobody has been counted when the jobs are planned, so these go by the input's size: about 100
 # bytes a person. A shard must repay its start-up: a second here, and half a minute on a cluster.
 _LOCAL_SHARD_BYTES = 100_000
 _CLUSTER_SHARD_BYTES = 2_000_000
-_IN_PROCESS_BYTES = 4_000_000  # below this, starting an interpreter takes longer than most steps
-_FOR_LETTERS = ("appraisal.pipeline.steps", "appraisal.letters.pdf.stacking")
 
 Later = Callable[[Any], Any]  # Snakemake calls one with the wildcards, as it builds the graph
 
@@ -64,12 +56,12 @@ class Wiring:
         cluster, shards = _switch(settings, "cluster", False), settings.pop("shards", None)
         if shards is not None and (not isinstance(shards, int) or shards < 1):
             raise InputError("`shards` must be a whole number above 0.")
-        self.workflow, self.launch = workflow, launch
+        self.workflow = workflow
         # Snakemake has gone to the project's folder, and paths that are relative survive a move.
         self.plan = plan = launch.plan or Plan.of(Project(Path()), settings, refit)
         self.parts = Parts(plan.config)
         sizes = [plan.project.file(path).stat().st_size for path in plan.files]
-        self.is_small = sum(sizes) < _IN_PROCESS_BYTES
+        self.jobs = Dispatcher(plan.project, workflow, launch, sum(sizes))
         cores = workflow.resource_settings.cores or 1
         if cluster:
             self.shards = shards or 1 + sizes[0] // _CLUSTER_SHARD_BYTES
@@ -78,10 +70,7 @@ class Wiring:
         if not letters and not intact_receipt(plan):  # letters that are up to date stay
             self.shards = 0
         self.receipt = receipt_path(plan, self.shards > 0)
-        self.held, self.starting = ExitStack(), threading.Lock()
-        self.started = not workflow.is_main_process
         self.keys: list[Key] = []
-        self.workers: list[Worker] = []
 
     def step(self, name: str, reads: Iterable[str] = (), after: Iterable[Step] = ()) -> Step:
         """It `reads` these settings, and the files of the steps that it comes `after`."""
@@ -147,72 +136,18 @@ class Wiring:
         """The rules whose keys are there, though what they made was edited or deleted."""
         if self._settled or not self.workflow.is_main_process:
             return []
-        plan, rules = (
-            self.plan,
-            [key.step for key in self.keys if key.step != "publish" and key.is_belied()],
-        )
+        plan = self.plan
+        rules = [key.step for key in self.keys if key.step != "publish" and key.is_belied()]
         if self.receipt.exists() and not intact_receipt(plan, self.shards > 0):
             rules.append("publish")
         # A published letter is the very file that the cache holds.
         receipt = last_receipt(plan)
-        if not (receipt and receipt.outputs_intact(plan) and receipt.letters_cached(plan)):
-            rules += ["letters"] * ("publish" in rules or not self.receipt.exists())
+        will_publish = "publish" in rules or not self.receipt.exists()
+        if will_publish and not (
+            receipt and receipt.outputs_intact(plan) and receipt.letters_cached(plan)
+        ):
+            rules.append("letters")
         return rules
-
-    def require(self, path: str, log: str) -> None:
-        Path(log).write_text(f"{path} was asked for.\n", "utf-8")
-        if not Path(path).is_file():
-            self.fail(InputError(f"There is no {path}. results.csv gives each letter's name."))
-
-    def fail(self, failure: Failure) -> None:
-        self.launch.failures.append(failure)
-        raise WorkflowError(str(failure))
-
-    def start(self) -> None:
-        """Take the project, before the first job."""
-        with self.starting:
-            if self.started:
-                return
-            project, waiting = self.plan.project, self.workflow.dag.needrun_jobs()
-            printing = sum(job.rule.name == "letters" for job in waiting)
-            try:
-                if not self.launch.holds_lock:
-                    self.held.enter_context(project.lock(logger.warning))
-                if printing:
-                    require_renderer()
-            except (Failure, OSError) as error:
-                self.fail(from_system(error) if isinstance(error, OSError) else error)
-            self.started = True
-            clear_statuses(project)
-            # After a kill, Snakemake would put a deliverable's old copy back when a job fails.
-            shutil.rmtree(".snakemake/backups", ignore_errors=True)
-            _hide(Path(".snakemake"))
-            if printing and self.workflow.local_exec:
-                spare_cores = (self.workflow.resource_settings.cores or 1) - 1
-                self.workers = [Worker(*_FOR_LETTERS) for _ in range(min(printing, spare_cores))]
-
-    def finish(self) -> None:
-        for worker in self.workers:
-            worker.dismiss()
-        self.workers = []
-        _hide(Path(".snakemake"))
-        self.held.close()
-        # Snakemake leaves a timer for its next look at the jobs, and would wait a second for it.
-        for thread in threading.enumerate():
-            if isinstance(thread, threading.Timer):
-                thread.cancel()
-
-    def run(self, job: Job) -> None:
-        """Small steps share this process, and so load their libraries once."""
-        self.start()
-        if job.step == "letters":
-            with self.starting:
-                worker = self.workers.pop() if self.workers else Worker()
-            failure = worker.run(job)
-        else:
-            failure = job.run() if self.is_small else Worker().run(job)
-        if failure:
-            self.fail(failure)
 
 
 @dataclass(frozen=True)
@@ -259,7 +194,7 @@ class Step:
             key,
             Path(log[0]),
         )
-        self.wiring.run(job)
+        self.wiring.jobs.run(job)
 
 
 def _constant(value: Any) -> Later:
@@ -279,10 +214,3 @@ def _switch(settings: dict[str, Any], name: str, default: bool) -> bool:
     if value not in ("true", "false"):
         raise InputError(f"`{name}` must be true or false.")
     return value == "true"
-
-
-def _hide(folder: Path) -> None:
-    """Snakemake makes its folder and its log before our umask, and its records ignore that."""
-    for path in [folder, *folder.glob("*"), *folder.glob("*/*")] if folder.is_dir() else []:
-        if (found := path.lstat()).st_mode & 0o077 and found.st_uid == os.geteuid():
-            path.chmod(found.st_mode & 0o700)

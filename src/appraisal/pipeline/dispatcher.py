@@ -1,0 +1,97 @@
+"""Runs the jobs that Snakemake starts: in its own process, or in workers."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from snakemake.exceptions import WorkflowError
+from snakemake.logging import logger
+
+from appraisal.base.errors import Failure, InputError, from_system
+from appraisal.base.project import Project
+from appraisal.base.system import require_renderer
+from appraisal.pipeline.jobs import Job
+from appraisal.pipeline.launch import Launch
+from appraisal.pipeline.status import clear_statuses
+from appraisal.pipeline.worker import Worker
+
+_IN_PROCESS_BYTES = 4_000_000  # below this, starting an interpreter takes longer than most steps
+_FOR_LETTERS = ("appraisal.pipeline.steps", "appraisal.letters.pdf.stacking")
+
+
+class Dispatcher:
+    """It holds the project's lock and the workers, from the first job to the last."""
+
+    def __init__(self, project: Project, workflow: Any, launch: Launch, input_bytes: int) -> None:
+        self.project, self.workflow, self.launch = project, workflow, launch
+        self.is_small = input_bytes < _IN_PROCESS_BYTES
+        self.held, self.starting = ExitStack(), threading.Lock()
+        self.started = not workflow.is_main_process
+        self.workers: list[Worker] = []
+
+    def require(self, path: str, log: str) -> None:
+        Path(log).write_text(f"{path} was asked for.\n", "utf-8")
+        if not Path(path).is_file():
+            self.fail(InputError(f"There is no {path}. results.csv gives each letter's name."))
+
+    def fail(self, failure: Failure) -> None:
+        self.launch.failures.append(failure)
+        raise WorkflowError(str(failure))
+
+    def start(self) -> None:
+        """Take the project, before the first job."""
+        with self.starting:
+            if self.started:
+                return
+            project, waiting = self.project, self.workflow.dag.needrun_jobs()
+            printing = sum(job.rule.name == "letters" for job in waiting)
+            try:
+                if not self.launch.holds_lock:
+                    self.held.enter_context(project.lock(logger.warning))
+                if printing:
+                    require_renderer()
+            except (Failure, OSError) as error:
+                self.fail(from_system(error) if isinstance(error, OSError) else error)
+            self.started = True
+            clear_statuses(project)
+            # After a kill, Snakemake would put a deliverable's old copy back when a job fails.
+            shutil.rmtree(".snakemake/backups", ignore_errors=True)
+            _hide(Path(".snakemake"))
+            if printing and self.workflow.local_exec:
+                spare_cores = (self.workflow.resource_settings.cores or 1) - 1
+                self.workers = [Worker(*_FOR_LETTERS) for _ in range(min(printing, spare_cores))]
+
+    def finish(self) -> None:
+        for worker in self.workers:
+            worker.dismiss()
+        self.workers = []
+        _hide(Path(".snakemake"))
+        self.held.close()
+        # Snakemake leaves a timer for its next look at the jobs, and would wait a second for it.
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
+
+    def run(self, job: Job) -> None:
+        """Small steps share this process, and so load their libraries once."""
+        self.start()
+        if job.step == "letters":
+            with self.starting:
+                worker = self.workers.pop() if self.workers else Worker()
+            failure = worker.run(job)
+        else:
+            failure = job.run() if self.is_small else Worker().run(job)
+        if failure:
+            self.fail(failure)
+
+
+def _hide(folder: Path) -> None:
+    """Snakemake makes its folder and its log before our umask, and its records ignore that."""
+    for path in [folder, *folder.glob("*"), *folder.glob("*/*")] if folder.is_dir() else []:
+        if (found := path.lstat()).st_mode & 0o077 and found.st_uid == os.geteuid():
+            path.chmod(found.st_mode & 0o700)
