@@ -23,7 +23,11 @@ class InputError(Failure):
     exit_code = 2
 
 
-def from_system(error: OSError) -> Failure:
+def as_failure(error: Failure | OSError | MemoryError) -> Failure:
+    if isinstance(error, Failure):
+        return error
+    if isinstance(error, MemoryError):
+        return Failure("There is not enough memory. Close other programs, and try again.")
     where = f"{error.filename}: " if error.filename else ""
     full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     remedy = "Free some space" if full else "Put that right"

@@ -4,7 +4,7 @@ import os
 import sys
 from importlib import import_module
 
-from appraisal.base.errors import Failure, from_system
+from appraisal.base.errors import Failure, as_failure
 from appraisal.cli.arguments import parser
 
 
@@ -22,13 +22,10 @@ def main(argv: list[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (Failure, OSError) as error:
-        failure = from_system(error) if isinstance(error, OSError) else error
+    except (Failure, OSError, MemoryError) as error:
+        failure = as_failure(error)
         print(failure, file=sys.stderr)
         return failure.exit_code
-    except MemoryError:
-        print("There is not enough memory. Close other programs, and try again.", file=sys.stderr)
-        return 1
     except KeyboardInterrupt:
         print("Interrupted. Run the same command to go on.", file=sys.stderr)
         return 130

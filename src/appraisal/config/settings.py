@@ -73,8 +73,14 @@ def _day(value: Any) -> Any:
     return days.pop()
 
 
+def _number(text: str) -> Quantity | None:
+    """In the config a point marks decimals, and a comma is never part of a number."""
+    read = read_quantity(text)
+    return read if math.isfinite(read.point) and not re.search("[,，]", text) else None
+
+
 def _cut(text: str) -> str:
-    if re.search("[,，]", text) or not math.isfinite(read_quantity(text).point):
+    if _number(text) is None:
         raise ValueError(f"{quoted(text)} is not a number. Write it like 1200.5, 85% or 0:03:30")
     return text
 
@@ -219,12 +225,7 @@ class Indicator(Section):
     @property
     def fixed_target(self) -> Quantity | None:
         """The target, where it is a number and not a column."""
-        read = read_quantity(self.target or "")
-        return (
-            read
-            if math.isfinite(read.point) and not re.search("[,，]", self.target or "")
-            else None
-        )
+        return _number(self.target or "")
 
     def columns(self, name: str) -> list[str]:
         """The columns that the indicator called `name` is read from."""

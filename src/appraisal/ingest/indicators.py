@@ -41,10 +41,10 @@ def measure(
     columns = [column if rows.all() else column.take(rows) for column in found if column]
     if len(columns) < len(found):
         return Measured(np.full(rows.sum(), np.nan))
-    if indicator.categorical:
-        return _categories(columns[0], remarks)
     for column in columns:
         column.report_covered(remarks)
+    if indicator.categorical:
+        return _categories(columns[0], remarks)
     if indicator.levels:
         setting = f"indicators.{name}.levels"
         parts = [Numbers(positions(c, indicator.levels, remarks, setting)) for c in columns]
@@ -81,7 +81,6 @@ def _average(ratings: list[Floats], shares: list[float]) -> Floats:
 
 
 def _categories(column: Column, remarks: Remarks) -> Measured:
-    column.report_covered(remarks)
     values = np.where(column.map(is_blank, bool), "", labels(column))
     if len(set(values) - {""}) > limits.LEVELS:
         remarks.problems.append(

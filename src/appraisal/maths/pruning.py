@@ -32,9 +32,7 @@ def _split(
     groups = np.full((*merits.shape, max(table.sizes, default=1)), _NO_BRANCH, np.int16)
     # Attributes of one size are counted together, as if each had nodes of its own.
     together = max(1, _BATCH_CELLS // max(table.rows, counts.size * groups.shape[2]))
-    for size, rank in set(zip(table.sizes, ranks, strict=True)) - {
-        (size, 1) for size in table.sizes
-    }:
+    for size, rank in {kind for kind in zip(table.sizes, ranks, strict=True) if kind[1] != 1}:
         alike = [a for a in table.attributes if (table.sizes[a], ranks[a]) == (size, rank)]
         for some in (alike[i : i + together] for i in range(0, len(alike), together)):
             own = nodes + len(counts) * np.arange(len(some))[:, None]

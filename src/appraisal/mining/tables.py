@@ -75,7 +75,7 @@ def mine(frame: pd.DataFrame, decision: str) -> dict[str, Any]:
 
 
 def describe(mined: dict[str, Any]) -> Iterator[str]:
-    """The remarks as lines for a terminal."""
+    """The findings as lines for a terminal."""
     yield f"{mined['rows']:,} rows. γ = {mined['gamma']:.4f}. Entropy = {mined['entropy']:.4f} bit."
     yield f"Core: {', '.join(mined['core']) or 'empty'}"
     yield "\nGain"

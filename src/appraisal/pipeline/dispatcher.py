@@ -12,7 +12,7 @@ from typing import Any
 from snakemake.exceptions import WorkflowError
 from snakemake.logging import logger
 
-from appraisal.base.errors import Failure, InputError, from_system
+from appraisal.base.errors import Failure, InputError, as_failure
 from appraisal.base.project import Project
 from appraisal.base.system import require_renderer
 from appraisal.pipeline.jobs import Job
@@ -56,7 +56,7 @@ class Dispatcher:
                 if printing:
                     require_renderer()
             except (Failure, OSError) as error:
-                self.fail(from_system(error) if isinstance(error, OSError) else error)
+                self.fail(as_failure(error))
             self.started = True
             clear_statuses(project)
             # After a kill, Snakemake would put a deliverable's old copy back when a job fails.

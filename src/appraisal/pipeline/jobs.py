@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from appraisal.base.errors import Failure, InputError, from_system
+from appraisal.base.errors import Failure, InputError, as_failure
 from appraisal.pipeline.keys import vouch
 from appraisal.pipeline.plan import Plan
 from appraisal.pipeline.status import Status
@@ -60,12 +60,8 @@ class Job:
         return failure
 
     def _explained(self, error: Exception) -> Failure:
-        if isinstance(error, Failure):
-            return error
-        if isinstance(error, OSError):
-            return from_system(error)
-        if isinstance(error, MemoryError):
-            return Failure("There is not enough memory. Close other programs, and try again.")
+        if isinstance(error, Failure | OSError | MemoryError):
+            return as_failure(error)
         with suppress(OSError):
             self._note("".join(traceback.format_exception(error)))
         return Failure(f"The step {self.step} met a fault in appraisal: {error!r}. See {self.log}.")

@@ -16,7 +16,7 @@ from snakemake.logging import logger
 
 from appraisal.archive.earlier import earlier_release
 from appraisal.archive.release import TAG_MANIFEST
-from appraisal.base.errors import Failure, InputError, from_system
+from appraisal.base.errors import Failure, InputError, as_failure
 from appraisal.base.project import Project
 from appraisal.base.storage import keep_private
 from appraisal.config.parts import Parts
@@ -44,7 +44,7 @@ def wire(config: Mapping[str, Any], workflow: Any) -> Wiring:
     try:
         return Wiring(dict(config), workflow, launch)
     except (Failure, OSError) as error:
-        failure = from_system(error) if isinstance(error, OSError) else error
+        failure = as_failure(error)
         launch.failures.append(failure)
         logger.error(str(failure))
         sys.exit(failure.exit_code)
@@ -129,6 +129,11 @@ class Wiring:
         asked = self.workflow.dag_settings
         if asked.forcerun or asked.forcetargets or not self.workflow.is_main_process:
             return False
+        return self._intact
+
+    @cached_property
+    def _intact(self) -> bool:
+        """Finding this out may hash every letter."""
         return self.receipt.exists() and intact_receipt(self.plan, self.shards > 0) is not None
 
     @cached_property
@@ -138,14 +143,13 @@ class Wiring:
             return []
         plan = self.plan
         rules = [key.step for key in self.keys if key.step != "publish" and key.is_belied()]
-        if self.receipt.exists() and not intact_receipt(plan, self.shards > 0):
+        if self._intact:
+            return rules
+        if self.receipt.exists():
             rules.append("publish")
         # A published letter is the very file that the cache holds.
         receipt = last_receipt(plan)
-        will_publish = "publish" in rules or not self.receipt.exists()
-        if will_publish and not (
-            receipt and receipt.outputs_intact(plan) and receipt.letters_cached(plan)
-        ):
+        if not (receipt and receipt.outputs_intact(plan) and receipt.letters_cached(plan)):
             rules.append("letters")
         return rules
 

@@ -1,6 +1,6 @@
 """The names of the files that pass between the rules, are published, and are sealed."""
 
-ROSTER, CELLS, PROTECTED = "roster.json", "cells.json", "protected.json"
+ROSTER, CELLS = "roster.json", "cells.json"
 BANDS, TREES, ROUGH, MODEL = "bands.json", "trees.json", "rough.json", "model.json"
 ASSESSMENTS, FAIRNESS, EDITIONS = "assessments.jsonl", "fairness.json", "letters.json"
 RESULTS, SETTINGS, LETTERS = "results.csv", "config.json", "letters"

@@ -44,6 +44,7 @@ class Records:
         self.banners = {m.top for m in grid.merges if m.left <= self.lead < m.right - 1}
         self.told = dict.fromkeys(source.keep_rows, RECORD)
         self.told |= dict.fromkeys(source.skip_rows, SUMMARY)
+        self._found_levels: dict[int, set[str]] = {}
 
     def verdicts(self) -> dict[int, str]:
         """What each row is, for all that are not plainly records."""
@@ -189,27 +190,19 @@ class Records:
             self._found_levels[j] = set(map(fold, texts[counts > 1].tolist()))
         return self._found_levels[j]
 
-    @cached_property
-    def _found_levels(self) -> dict[int, set[str]]:
-        return {}
-
     def _has_figures(self, i: int) -> bool:
         texts = self.grid.shown(i)
         return any(is_quantity(texts[j]) for j in self.layout.used)
 
     def _is_note(self, i: int) -> bool:
         """For a row at the foot of the table."""
-        texts, label = [text for text in self.grid.shown(i) if text], self.label(i)
+        texts, label = self.grid.shown(i), self.label(i)
         if len(self.header.names) < 2 or label in self.told:
             return False
         if re.search("[:：]", label) and not any(":" in row[self.lead] for row in self._sample[:1]):
-            return not self._has_figures(i) and not self._in_words(self.grid.shown(i), self.lead)
-        no_id = (
-            self._numbered
-            and label == self.grid.shown(i)[self.lead]
-            and not re.search(r"\d", label)
-        )
-        return len(texts) == 1 and (no_id or bool(captions.SENTENCE.search(label)))
+            return not self._has_figures(i) and not self._in_words(texts, self.lead)
+        no_id = self._numbered and label == texts[self.lead] and not re.search(r"\d", label)
+        return sum(map(bool, texts)) == 1 and (no_id or bool(captions.SENTENCE.search(label)))
 
     def _is_unlabelled_summary(self, i: int) -> bool:
         texts = self.grid.shown(i)

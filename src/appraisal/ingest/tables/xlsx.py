@@ -22,11 +22,10 @@ from appraisal.ingest.tables.grid import (
     sheet_name,
 )
 from appraisal.ingest.tables.packages import Package, counted_first
-from appraisal.ingest.tables.xlsx_stream import Markup, SheetStream, place, shared_strings
+from appraisal.ingest.tables.xlsx_stream import TRUE, Markup, SheetStream, place, shared_strings
 from appraisal.maths.table import Flags, Ints
 
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
-_TRUE = ("1", "true")
 
 
 class XlsxBook:
@@ -45,7 +44,7 @@ class XlsxBook:
                 self.sheets[name] = sheet.get("state", "visible") == "visible"
 
         def says(tag: str, flag: str) -> bool:
-            return any(each.get(flag) in _TRUE for each in book.iterfind("{*}" + tag))
+            return any(each.get(flag) in TRUE for each in book.iterfind("{*}" + tag))
 
         self.epoch = formats.EPOCH_1904 if says("workbookPr", "date1904") else formats.EPOCH_1900
         self.uncalculated = says("calcPr", "fullCalcOnLoad")
@@ -137,7 +136,7 @@ class XlsxBook:
                 else texts
             )
         if kind == "b":
-            return ["TRUE" if text in _TRUE else "FALSE" for text in texts]
+            return ["TRUE" if text in TRUE else "FALSE" for text in texts]
         if kind == "d":
             return list(map(formats.serial, texts))
         return [_unescaped(text) if "_x" in text else text for text in texts]

@@ -14,6 +14,7 @@ import numpy as np
 from appraisal.ingest.tables.grid import Canvas, Merge
 from appraisal.maths.table import Ints
 
+TRUE = ("1", "true")  # as XML Schema spells it
 # XML can hold none of these.
 _NEXT, _FORMULA, _SAVED = "\0", "\1", "\2"
 _TRANSPARENT = {"worksheet", "sst", "sheetData", "cols", "mergeCells", "hyperlinks", "is", "t"}
@@ -130,7 +131,7 @@ class _Stream:
     def _start_in_run(self, name: str, attributes: list[str]) -> None:
         """In rich text only `t` counts: the spaces between tags would split a word."""
         name, value = name.rpartition(":")[2], _named(attributes).get("val", "1")
-        if name == "strike" and value in ("1", "true"):
+        if name == "strike" and value in TRUE:
             self.struck = True
         elif name == "vertAlign" and value == "superscript":
             self.texts.append("^")  # so that a footnote's mark does not join the number
@@ -249,7 +250,7 @@ def _is_hidden(attributes: list[str], size: str) -> bool:
     if "hidden" not in attributes and size not in attributes:
         return False
     given = _named(attributes)
-    return given.get("hidden") in ("1", "true") or (size in given and not float(given[size]))
+    return given.get("hidden") in TRUE or (size in given and not float(given[size]))
 
 
 def place(reference: str) -> tuple[int, int]:
