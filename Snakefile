@@ -1,7 +1,7 @@
 # From HR's spreadsheets to a letter for each employee.
 #
-# ingest → discretise ─┬─ id3 ───────┬─ fuse ─┬─ assess → letters (shards) ─┬─ publish
-#                      └─ rough_set ─┘        └─ report ────────────────────┘
+# ingest → discretise ─┬─ id3 → guide ─┬─ fuse ─┬─ assess → letters (shards) ─┬─ publish
+#                      └─ rough_set ───┘        └─ report ────────────────────┘
 #
 # The settings are in config.yaml, and workflow/schemas/config.schema.json describes them.
 # Each rule's `key` is named by a hash of the settings, files and code that it reads. A rule runs
@@ -10,7 +10,7 @@
 from snakemake.utils import min_version
 
 from appraisal.pipeline.wiring import wire
-from appraisal.records.files import EVIDENCE, REPORT_FILES
+from appraisal.records.files import ADVICE, EVIDENCE, REPORT_FILES, REPORTS
 
 min_version("9.27")
 

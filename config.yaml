@@ -3,7 +3,7 @@
 # Every setting is described in docs/config.md.
 organisation: Example Ltd
 period: 2026Q4
-language: en                        # or zh, or zh-Hant
+language: en                        # or de, es, fr, zh or zh-Hant
 
 input: data/company/2026Q4.csv
 history:                            # rated earlier periods to learn from, oldest first
@@ -41,5 +41,6 @@ letter:
   contact: people@example.org
   issued: 2027-01-15
   appeal_by: 2027-02-12
+  show: {score: true}               # the articles' composite, which does not set the grade
 
 mail: {host: localhost, port: 1025, sender: people@example.org}

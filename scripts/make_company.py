@@ -31,6 +31,8 @@ PLANS = (
     "We will meet in {n} weeks to agree on your goals.",
 )
 TEAM_SIZE = 20
+LENIENCY = (0, 0, 0.55, 0, 0, 0, -0.55, 0, 0, 0)  # of each manager in turn
+STARTS, WHIM = {"B": -0.68, "A": 0.62}, 0.22
 
 
 def person(number: int, chance: random.Random) -> tuple[dict[str, str], list[float]]:
@@ -46,11 +48,21 @@ def person(number: int, chance: random.Random) -> tuple[dict[str, str], list[flo
     return identity, [talent + chance.gauss(0, 0.7) for _ in range(5)]
 
 
-def quarter(skills: list[float], leniency: float, chance: random.Random) -> dict[str, str]:
-    sales, care, accuracy, teamwork, study = (each + chance.gauss(0, 0.5) for each in skills)
-    merit = 0.5 * sales + 0.4 * care + 0.15 * accuracy + 0.15 * teamwork
-    judged = merit + leniency + chance.gauss(0, 0.22)
-    rating = "A" if judged > 0.62 else "B" if judged > -0.68 else "C"
+def performance(skills: list[float], chance: random.Random) -> list[float]:
+    """How well someone really did, which the indicators measure roughly."""
+    return [each + chance.gauss(0, 0.5) for each in skills]
+
+
+def merit(did: list[float]) -> float:
+    sales, care, accuracy, teamwork, _ = did
+    return 0.5 * sales + 0.4 * care + 0.15 * accuracy + 0.15 * teamwork
+
+
+def quarter(did: list[float], regard: float, chance: random.Random) -> dict[str, str]:
+    """`regard` is what their manager makes of them, before the whim of the day."""
+    sales, care, accuracy, teamwork, study = did
+    judged = regard + chance.gauss(0, WHIM)
+    rating = "A" if judged > STARTS["A"] else "B" if judged > STARTS["B"] else "C"
     plan = chance.choice(PLANS).format(n=chance.randint(2, 9))
     satisfaction = f"{min(max(3.9 + 0.45 * care, 1), 5):.1f}"
     return {
@@ -64,21 +76,26 @@ def quarter(skills: list[float], leniency: float, chance: random.Random) -> dict
     }
 
 
+def rated(skills: list[float], leniency: float, chance: random.Random) -> dict[str, str]:
+    did = performance(skills, chance)
+    return quarter(did, merit(did) + leniency, chance)
+
+
 def write(folder: Path, staff: int = 200, seed: int = 1) -> None:
     chance = random.Random(seed)
     teams = range(-(-staff // TEAM_SIZE))
     managers = [person(0, chance)[0]["Name"] + f" {n}" * (len(teams) > 30) for n in teams]
-    leniency = [(0, 0, 0.55, 0, 0, 0, -0.55, 0, 0, 0)[n % 10] for n in teams]
+    leniency = [LENIENCY[n % len(LENIENCY)] for n in teams]
     earlier, current = [], []
     for number in range(staff):
         identity, skills = person(number, chance)
         team = number // TEAM_SIZE
         identity |= {"Department": DEPARTMENTS[team % len(DEPARTMENTS)], "Manager": managers[team]}
-        current.append(identity | quarter(skills, leniency[team], chance))
+        current.append(identity | rated(skills, leniency[team], chance))
         if number % 100 == 99:  # a new joiner, too new to be rated
             current[-1] |= {"Rating": "", "Comment": ""}
         else:
-            earlier.append(identity | quarter(skills, leniency[team], chance))
+            earlier.append(identity | rated(skills, leniency[team], chance))
     folder.mkdir(parents=True, exist_ok=True)
     for name, rows in (("2026Q3", earlier), ("2026Q4", current)):
         with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:

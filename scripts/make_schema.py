@@ -17,6 +17,8 @@ SECTIONS = {
     "Caps": "Cap",
     "Columns": "Columns",
     "Indicators": "Indicator",
+    "Entities": "Entity",
+    "Languages": "OwnLanguage",
 }
 
 

@@ -16,6 +16,8 @@ indicators:
   resilience: {levels: [1, 2, 3]}
   ambition: {levels: [1, 2, 3]}
 
+letter: {show: {score: true}}
+
 # These follow the article. For real ratings, delete both lines and keep the defaults.
 analysis: {prune: false, conflicts: set_aside, guards: false}
 weights: {objective: dependency}

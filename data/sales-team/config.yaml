@@ -13,6 +13,8 @@ indicators:
   payment_collection: {levels: [C, B, A]}
   customer_satisfaction: {levels: [D, C, B, A]}
 
+letter: {show: {score: true}}
+
 # These follow the article. For real ratings, delete both lines and keep the defaults.
 analysis: {prune: false, conflicts: set_aside, guards: false}
 weights: {objective: dependency}

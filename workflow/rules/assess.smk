@@ -10,9 +10,11 @@ rule assess:
     input:
         roster=ancient(WORK / "roster.json"),
         model=ancient(WORK / "model.json"),
+        release=ancient(RUN.release),
         earlier_keys=ASSESS.earlier_keys,
     output:
         assessed=WORK / "assessments.jsonl",
+        advice=WORK / "advice.jsonl",
         key=ASSESS.key,
     log:
         LOGS / "assess.log",

@@ -94,10 +94,36 @@ rule rough_set:
         ROUGH_SET.run(input, output, log)
 
 
+GUIDE = RUN.step(
+    "guide", reads=["grades", "analysis.prune", "analysis.guards"], after=[ID3]
+)
+
+
+rule guide:
+    """Fit what letters go by: each grade's likelihood, a smoothed tree and short rules."""
+    input:
+        roster=ancient(WORK / "roster.json"),
+        bands=ancient(WORK / "bands.json"),
+        trees=ancient(WORK / "trees.json"),
+        earlier_keys=GUIDE.earlier_keys,
+    output:
+        guides=WORK / "guides.json",
+        key=GUIDE.key,
+    log:
+        LOGS / "guide.log",
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        **GUIDE.settings,
+    run:
+        GUIDE.run(input, output, log)
+
+
 MODEL = FUSE = RUN.step(
     "fuse",
     reads=["grades", "indicators.weight", "weights", "thresholds", "analysis.guards"],
-    after=[ID3, ROUGH_SET],
+    after=[ID3, ROUGH_SET, GUIDE],
 )
 
 
@@ -108,6 +134,7 @@ rule fuse:
         bands=ancient(WORK / "bands.json"),
         trees=ancient(WORK / "trees.json"),
         rough=ancient(WORK / "rough.json"),
+        guides=ancient(WORK / "guides.json"),
         earlier_keys=FUSE.earlier_keys,
     output:
         model=WORK / "model.json",

@@ -5,6 +5,8 @@ INGEST = RUN.step(
     reads=[
         "period",
         "language",
+        "languages",
+        "entities.names",
         "input",
         "history",
         "overrides",

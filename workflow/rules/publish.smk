@@ -10,7 +10,7 @@ rule publish:
     """Reconcile the letters with the roster, and swap the outputs into place."""
     input:
         tally=ancient(WORK / "tally.json"),
-        files=[ancient(WORK / name) for name in REPORT_FILES + EVIDENCE],
+        files=[ancient(WORK / name) for name in (*REPORTS, ADVICE, *EVIDENCE)],
         manifests=LETTERS.manifests,
         earlier_keys=PUBLISH.earlier_keys,
     output:

@@ -5,14 +5,17 @@ Their config, cells and model are valid in format 2 as they stand.
 
 from __future__ import annotations
 
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from pydantic_core import from_json
 from typing_extensions import TypedDict
 
-from appraisal.base.storage import adapter, as_json
+from appraisal.base.storage import adapter, as_json, parse
 from appraisal.records.edition import facts_and_basis
+from appraisal.records.feedback import line_of
 from appraisal.records.files import ASSESSMENTS, EDITIONS, MODEL
+from appraisal.records.model import Model
 
 if TYPE_CHECKING:
     from appraisal.archive.release import Release
@@ -83,6 +86,19 @@ def editions(release: Release) -> bytes:
         own = {"facts": facts, "basis": basis, "previous": previous}
         migrated[person["id"]] = stored[person["id"]] | common | own
     return as_json(migrated)
+
+
+def feedback(release: Release) -> bytes:
+    """Its steps were levels. Each becomes the value at which that level begins."""
+    model, grades, lines = parse(release.read(MODEL), Model), release.config.grades, []
+    for person in map(from_json, release.read(ASSESSMENTS).splitlines()):
+        scales, steps = model[person["family"]].scales, []
+        for a, level in person["steps"] if person["outlook"] != "keep" else ():
+            cuts = scales[a].cuts[:: scales[a].sign]
+            steps.append((a, cuts[level - 1] if scales[a].kind == "numbers" else level))
+        aimed = SimpleNamespace(**person | {"steps": steps})
+        lines.append(as_json(line_of(aimed, grades, model)) + b"\n")
+    return b"".join(lines)
 
 
 def roster(data: bytes) -> bytes:

@@ -14,6 +14,8 @@ from appraisal.base.project import Project
 from appraisal.config.settings import Config
 from appraisal.config.tables import Sealed, Source
 
+_MOST_RECENT = 2
+
 
 @dataclass(frozen=True)
 class Earlier:
@@ -23,6 +25,13 @@ class Earlier:
     span: Span | None
     tables: list[Source]  # none, if the entry names a release
     release: Release | None  # the period's last
+
+    @property
+    def title(self) -> str:
+        """For a letter, which never shows a file's name."""
+        if self.tables and self.name == self.tables[0].path:
+            return self.span.name if self.span else ""
+        return self.name
 
 
 @dataclass(frozen=True)
@@ -95,6 +104,15 @@ class History:
         elif len(entries) > 1 and all(each.release for each in entries):
             entries = sorted(entries, key=lambda each: self.archive.first_approved(each.name))
         return entries[-1] if entries else None
+
+    @cached_property
+    def recent(self) -> list[Earlier]:
+        """Those whose results letters give, oldest first. A year is no match for a quarter."""
+        now = span(self.config.period)
+        if not now or not all(each.span for each in self.entries):
+            return [self.last] if self.last and not self.gap else []
+        alike = {e.span: e for e in self.entries if e.span and e.span.length == now.length}
+        return [alike[each] for each in sorted(alike) if each < now][-_MOST_RECENT:]
 
     @cached_property
     def gap(self) -> str:

@@ -17,7 +17,7 @@ from appraisal.base.periods import span
 from appraisal.base.storage import digest, parse
 from appraisal.config.settings import Config
 from appraisal.records.edition import Editions
-from appraisal.records.files import EDITIONS, FORMAT, LETTERS, ROSTER, SETTINGS
+from appraisal.records.files import EDITIONS, FEEDBACK, FORMAT, LETTERS, ROSTER, SETTINGS
 
 MANIFEST = "manifest-sha256.txt"
 TAG_MANIFEST = "tagmanifest-sha256.txt"
@@ -143,6 +143,8 @@ class Release:
         """A file of the payload, as today's format has it."""
         if self.approval.format == 1 and name == EDITIONS:
             return format1.editions(self)
+        if self.approval.format == 1 and name == FEEDBACK:
+            return format1.feedback(self)
         data = self.read(name)
         return format1.roster(data) if self.approval.format == 1 and name == ROSTER else data
 

@@ -7,10 +7,12 @@ import pandas as pd
 
 from appraisal.assess import marks, scoring
 from appraisal.assess.filenames import letter_names
+from appraisal.assess.group import belied
 from appraisal.base.errors import InputError, quoted
 from appraisal.base.quantities import PERCENT, Affix, affix, comparable, unit_words
 from appraisal.config.settings import Config, Indicator
-from appraisal.maths.table import Floats
+from appraisal.maths import ordinal
+from appraisal.maths.table import Flags, Floats, Ints
 from appraisal.records.model import FamilyModel, Model
 from appraisal.records.roster import ASSESSED, NO_GRADE, Cohort, Roster
 
@@ -36,9 +38,9 @@ def grade_people(config: Config, roster: Roster, model: Model) -> pd.DataFrame:
             computed[rows] = marks.grades_of(thresholds, own[rows])
             stated = marks.stated_thresholds(config, family)
             shown[rows] = _printed(roster.people.loc[rows], own[rows], stated)
-        if fitted.tree:
+        if tree := fitted.used_tree:
             codes = scoring.tree_codes(fitted.scales, levels)
-            by_tree[rows] = scoring.as_tree(fitted.tree).predict(codes)
+            by_tree[rows] = scoring.as_tree(tree).predict(codes)
     people = roster.people.assign(score=score, by_tree=by_tree)
     people["computed"] = marks.capped(config, people, computed)
     if own is not None:
@@ -54,8 +56,20 @@ def grade_people(config: Config, roster: Roster, model: Model) -> pd.DataFrame:
         eligible & ~graded, UNSCORED if own is None else "no score"
     )
     people["grade_source"] = np.select([overridden, graded], ["override", config.grading], "")
+    people["belied"] = _belied(roster, model, people["grade"].to_numpy())
     people["letter"] = np.where(graded, np.array(letter_names(people["id"].tolist()), object), "")
     return people
+
+
+def _belied(roster: Roster, model: Model, grades: Ints) -> Flags:
+    """Whose results make their grade unlikely."""
+    found = np.zeros(len(grades), np.bool_)
+    for family, cohort in roster.cohorts.items():
+        if (guide := model[family].guide) and guide.likelihood:
+            values = cohort.values[grades[cohort.values.index] != NO_GRADE]
+            merits = ordinal.merits(guide.likelihood, scoring.signed(model[family].scales, values))
+            found[values.index] = belied(guide.likelihood, merits, grades[values.index])
+    return found
 
 
 def _printed(people: pd.DataFrame, scores: Floats, thresholds: list[float]) -> list[str]:

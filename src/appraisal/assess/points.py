@@ -9,7 +9,7 @@ import pandas as pd
 from appraisal.assess import marks, scoring
 from appraisal.config.settings import Config
 from appraisal.maths.table import Floats, Ints
-from appraisal.records.model import FamilyModel, Scale
+from appraisal.records.model import FamilyModel
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,15 @@ class ByLevels:
     def parts(self, values: pd.DataFrame) -> Floats:
         return scoring.parts_of(self.model.scales, values)
 
+    def scores(self, parts: Floats, people: pd.DataFrame) -> Floats:
+        """Before any rounding."""
+        scores: Floats = scoring.earned(self.weights, parts).sum(axis=0) / 10
+        return scores
+
+    def worth(self, parts: Floats) -> Floats:
+        """The points that all of each indicator would earn each person."""
+        return 100 * scoring.personal_weights(self.weights, parts)
+
     def grades(self, parts: Floats, people: pd.DataFrame) -> Ints:
         scores = scoring.score_tenths(self.weights, parts)
         return scoring.grades_from_scores(self.model.weighting.thresholds, scores)
@@ -35,26 +44,6 @@ class ByLevels:
         points = scoring.apportion(scoring.earned(self.weights, parts), score.clip(min=0))
         weights = scoring.apportion(1000 * shares, 1000 * (score >= 0))
         return {"weights": weights.T.tolist(), "points": points.T.tolist()}
-
-    def edges(self) -> list[Floats]:
-        """For each indicator, what the worst value of each level earns."""
-        scales = self.model.scales
-        most = max(scale.size for scale in scales)
-        values = {scale.indicator: np.resize(_worst_values(scale), most) for scale in scales}
-        found = self.parts(pd.DataFrame(values))
-        return [each[: scale.size] for each, scale in zip(found, scales, strict=True)]
-
-
-def _worst_values(scale: Scale) -> np.ndarray:
-    """The lowest level has none, and nobody is advised to reach it."""
-    if scale.kind == "categories":
-        return np.array(scale.names or [""], object)
-    if scale.kind == "levels":
-        return np.arange(scale.size, dtype=np.float64)
-    if scale.better != "lower":
-        return np.array([np.nan, *scale.cuts])
-    ends = np.array([np.nan, *scale.cuts[::-1]])
-    return ends if scale.attainment else np.nextafter(ends, -np.inf)
 
 
 @dataclass(frozen=True)
@@ -76,9 +65,14 @@ class ByMarks(ByLevels):
     def parts(self, values: pd.DataFrame) -> Floats:
         return marks.fractions(self.config, self.family, values, self.averaged)[self._order]
 
+    def scores(self, parts: Floats, people: pd.DataFrame) -> Floats:
+        return marks.totals(self.config, self.weights, parts) + marks.adjustments(people)
+
+    def worth(self, parts: Floats) -> Floats:
+        return self.config.score_out_of * np.nan_to_num(marks.weights_of(self.weights, parts))
+
     def grades(self, parts: Floats, people: pd.DataFrame) -> Ints:
-        scores = marks.totals(self.config, self.weights, parts) + marks.adjustments(people)
-        return marks.grades_of(self.model.weighting.thresholds, scores)
+        return marks.grades_of(self.model.weighting.thresholds, self.scores(parts, people))
 
     def columns(self, parts: Floats, people: pd.DataFrame) -> dict[str, list[Any]]:
         shares = np.nan_to_num(marks.weights_of(self.weights, parts))

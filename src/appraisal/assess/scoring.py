@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from appraisal.maths.discretise import band
 from appraisal.maths.table import MISSING, Floats, Ints
 from appraisal.maths.tree import Tree
-from appraisal.records.model import Scale, TreeFit
+from appraisal.records.model import Nodes, Scale
 from appraisal.records.roster import NO_GRADE
 
 NO_SCORE = -1
@@ -33,6 +33,15 @@ def levels_on(scale: Scale, values: NDArray[Any]) -> Ints:
 
 def levels_of(scales: Sequence[Scale], values: pd.DataFrame) -> Ints:
     return np.array([levels_on(s, values[s.indicator].to_numpy()) for s in scales], np.int8)
+
+
+def signed(scales: Sequence[Scale], values: pd.DataFrame) -> Floats:
+    """Indicators × people, so that higher is better. What is not scored is NaN."""
+    nothing = np.full(len(values), np.nan)
+    return np.array([
+        scale.sign * values[scale.indicator].to_numpy(np.float64) if scale.scored else nothing
+        for scale in scales
+    ])  # fmt: skip
 
 
 def tops(scales: Sequence[Scale]) -> Ints:
@@ -90,6 +99,6 @@ def tree_codes(scales: Sequence[Scale], levels: Ints) -> Ints:
     return np.where(levels == MISSING, np.array([[scale.size] for scale in scales]), levels)
 
 
-def as_tree(fit: TreeFit) -> Tree:
+def as_tree(fit: Nodes) -> Tree:
     edges = np.array(fit.edges, np.int64).reshape(-1, 3)
     return Tree(np.array(fit.attribute), np.array(fit.counts), edges)

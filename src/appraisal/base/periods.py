@@ -27,6 +27,13 @@ class Span(NamedTuple):
     end: int
     length: int
 
+    @property
+    def name(self) -> str:
+        """Such as 2026Q4, which needs no translating."""
+        year, month = divmod(self.end - 1, 12)
+        part = month // self.length + 1
+        return f"{year}" + {1: f"-{part:02}", 3: f"Q{part}", 6: f"H{part}", 12: ""}[self.length]
+
 
 def words(name: str) -> str:
     """What is left of a name when case and punctuation are ignored."""

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -52,11 +52,6 @@ def as_json(value: Any, indent: int | None = None) -> bytes:
 
 def save(path: Path, value: Any) -> None:
     write(path, as_json(value))
-
-
-def save_lines(path: Path, values: Iterable[Any]) -> None:
-    with replacing(path) as file:
-        file.writelines(as_json(value) + b"\n" for value in values)
 
 
 @cache

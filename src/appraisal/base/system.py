@@ -6,7 +6,8 @@ import shutil
 import subprocess
 from functools import cache
 
-from appraisal.base.errors import Failure
+from appraisal.base.errors import Failure, InputError, did_you_mean, quoted
+from appraisal.base.text import fold
 
 _MANAGERS = ("apt-get", "dnf", "brew")
 PACKAGES = {  # for each manager in turn
@@ -14,17 +15,36 @@ PACKAGES = {  # for each manager in turn
     "HarfBuzz subset": ("libharfbuzz-subset0", "harfbuzz", "harfbuzz"),
     "Noto Sans": ("fonts-noto-core", "google-noto-sans-fonts", "font-noto-sans"),
     "Noto Sans CJK": ("fonts-noto-cjk", "google-noto-sans-cjk-fonts", "font-noto-sans-cjk"),
-}
+    "Noto Color Emoji": (
+        "fonts-noto-color-emoji", "google-noto-color-emoji-fonts", "font-noto-color-emoji",
+    ),
+}  # fmt: skip
+_ON_DEMAND = {"Noto Sans CJK", "Noto Color Emoji"}
 
 
 @cache
 def fonts() -> list[str]:
     """Every installed font's name and version."""
+    return _listed(r"%{postscriptname} %{fontversion}\n")
+
+
+def _listed(form: str) -> list[str]:
     if not shutil.which("fc-list"):
         return []
-    listing = ["fc-list", "--format", r"%{postscriptname} %{fontversion}\n"]
+    listing = ["fc-list", "--format", form]
     found = subprocess.run(listing, capture_output=True, text=True, errors="replace").stdout
     return sorted(set(found.splitlines()))
+
+
+@cache
+def require_font(family: str) -> None:
+    """Or else another would be drawn in its place, with nothing said."""
+    installed = _listed(r"%{[]family{%{family}\n}}")
+    if fold(family) not in map(fold, installed):
+        raise InputError(
+            f"config.yaml, `letter.font`: {quoted(family)} is not installed."
+            f"{did_you_mean(family, installed, 0.8)} Install it, or give the path of its TTF file."
+        )
 
 
 def library_version(library: str, function: str) -> str:
@@ -44,6 +64,7 @@ def missing() -> list[str]:
         "HarfBuzz subset": _library("harfbuzz-subset"),
         "Noto Sans": any(font.startswith("NotoSans-Regular ") for font in fonts()),
         "Noto Sans CJK": any(font.startswith("NotoSansCJK") for font in fonts()),
+        "Noto Color Emoji": any(font.startswith("NotoColorEmoji") for font in fonts()),
     }
     return [name for name, found in present.items() if not found]
 
@@ -58,8 +79,8 @@ def install_commands(wanted: list[tuple[str, str, str]]) -> list[list[str]]:
 
 
 def lacking_for_letters() -> str:
-    """Chinese fonts are asked for only when a letter holds a character that needs them."""
-    if not set(lacking := missing()) - {"Noto Sans CJK"}:
+    """Chinese and emoji fonts are asked for only when a letter needs them."""
+    if not set(lacking := missing()) - _ON_DEMAND:
         return ""
     line = " && ".join(map(" ".join, install_commands([PACKAGES[name] for name in lacking])))
     return f"Letters need {', '.join(lacking)}. To install what is missing:\n  {line}"

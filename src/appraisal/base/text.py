@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
@@ -49,6 +50,18 @@ def name_key(text: str) -> str:
     """What is left of a name when case and width are ignored. Lin An and Li Nan stay apart."""
     spaced = " ".join(unicodedata.normalize("NFKC", text).replace("_", " ").split())
     return _NEEDLESS_SPACE.sub("", tidy(spaced).casefold())
+
+
+@lru_cache(4096)
+def plain(value: str) -> str | int:
+    """Whole numbers become JSON numbers, where that loses nothing."""
+    return int(value) if re.fullmatch(r"0|-?[1-9][0-9]{0,8}", value) else value
+
+
+def direction(text: str) -> str:
+    """As HTML names it. A paragraph goes the way of its first letter."""
+    kinds = () if text.isascii() else map(unicodedata.bidirectional, text)
+    return "ltr" if next((k for k in kinds if k in ("L", "R", "AL")), "L") == "L" else "rtl"
 
 
 def lookalikes(text: str) -> str:

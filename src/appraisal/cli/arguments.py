@@ -79,8 +79,13 @@ def parser() -> argparse.ArgumentParser:
     mine.add_argument("--json", action="store_true", help="print everything, as JSON")
     _table_options(mine)
 
-    preview = command("preview", "print one letter as self-contained HTML")
+    preview = command("preview", "show one letter, as self-contained HTML or as its PDF")
     preview.add_argument("id", metavar="ID")
+    preview.add_argument("--pdf", nargs="?", const="", metavar="FILE", help="write its PDF instead")
+
+    wording = command("wording", "list the letters' sentences, to reword or to translate", False)
+    wording.add_argument("language", nargs="?", metavar="LANGUAGE", help="by default the project's")
+    wording.add_argument("--catalogue", action="store_true", help="as a .po file to translate")
 
     explain = command("explain", "trace one person from source cell to grade")
     explain.add_argument("id", metavar="ID")

@@ -7,6 +7,7 @@ from appraisal.base.errors import InputError, did_you_mean, quoted, some
 from appraisal.base.text import fold
 from appraisal.config.settings import ROW_NUMBER, Config, Scheme, ascending
 from appraisal.config.tables import Sealed
+from appraisal.config.texts import text_faults
 
 Fault = tuple[str, str]  # a top-level key, and what to do about it
 _USUAL_CUTS = 4
@@ -70,6 +71,7 @@ def _project_faults(config: Config) -> Iterator[Fault]:
         if fold(column) in map(fold, config.protected):
             yield "protected", f"{quoted(column)} is also under `{role}`. Remove it from one."
     yield from _arithmetic_faults(config)
+    yield from text_faults(config)
     mail = config.mail
     if (mail.host or mail.microsoft) and not mail.sender:
         yield "mail", "`sender` is missing. Add it."

@@ -16,6 +16,7 @@ from appraisal.base.text import lookalikes
 from appraisal.config import settings as sections
 from appraisal.config.checks import contradictions
 from appraisal.config.kinds import Section
+from appraisal.config.letter import Entity, Letter, OwnLanguage
 from appraisal.config.settings import PROJECT_WIDE, Config
 from appraisal.config.tables import Source
 
@@ -52,12 +53,7 @@ def config_text(project: Project) -> str:
 
 def parse_config(text: str, name: str, overrides: Mapping[str, Any] | None = None) -> Config:
     document = _Document(text, name)
-    try:
-        config = Config.model_validate({**document.settings, **(overrides or {})})
-    except ValidationError as error:
-        raise InputError(
-            *document.explain(error.errors(include_url=False)[:_MOST_ERRORS])
-        ) from None
+    config = document.validated(overrides or {})
     faults = [
         f"{document.locate(place)}: {text}{document.hint(place) * (place[0] != 'unconfirmed')}"
         for place, text in contradictions(config)
@@ -65,6 +61,11 @@ def parse_config(text: str, name: str, overrides: Mapping[str, Any] | None = Non
     if faults:
         raise InputError(*faults)
     return config
+
+
+def parse_settings(text: str, name: str) -> Config:
+    """Each is valid, though they may not yet fit together."""
+    return _Document(text, name).validated({})
 
 
 def source_of(path: str, options: Mapping[str, str | None]) -> Source:
@@ -105,6 +106,13 @@ class _Document:
                 + lookalikes(text)
             )
         self.settings: dict[str, Any] = settings
+
+    def validated(self, overrides: Mapping[str, Any]) -> Config:
+        try:
+            return Config.model_validate({**self.settings, **overrides})
+        except ValidationError as error:
+            errors = error.errors(include_url=False)[:_MOST_ERRORS]
+            raise InputError(*self.explain(errors)) from None
 
     def _value(self, node: yaml.Node | None, place: Place) -> Any:
         if node is None:
@@ -219,10 +227,12 @@ def _keys_at(place: Place) -> list[str]:
         "indicators": sections.Indicator,
         "families": sections.Scheme,
         "caps": sections.Cap,
+        "entities": Entity,
+        "languages": OwnLanguage,
     }
     if not place:
         return list(Config.model_fields)
     if len(place) > 1 and place[-2] in named:
         return list(named[place[-2]].model_fields)
-    plain = {kind.__name__.lower(): kind for kind in Section.__subclasses__()}
+    plain = {kind.__name__.lower(): kind for kind in Section.__subclasses__()} | {"letter": Letter}
     return list(plain.get(str(place[-1]), Source).model_fields)

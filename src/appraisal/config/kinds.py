@@ -19,7 +19,7 @@ from pydantic import (
 
 from appraisal.base import dates, limits
 from appraisal.base.errors import quoted
-from appraisal.base.languages import CHOICES, language_named
+from appraisal.base.languages import language_named
 from appraisal.base.quantities import Quantity, read_quantity
 from appraisal.base.text import fold, tidy
 
@@ -27,9 +27,8 @@ PERIOD = r"\w([\w .-]{0,58}\w)?"
 
 
 def _language(name: str) -> str:
-    if language := language_named(name):
-        return language
-    raise ValueError(f"letters cannot be written in {quoted(name)}. Use {CHOICES}")
+    """One that is not built in may yet be among the project's own."""
+    return language_named(name) or tidy(name).replace("_", "-")
 
 
 def _distinct(names: list[str]) -> list[str]:

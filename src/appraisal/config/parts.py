@@ -25,6 +25,8 @@ class Parts:
         if key == "families":
             complete = not any(scheme_faults(self.config, self.schemes[""]))
             return {"listed": list(self.config.families), "others are assessed": complete}
+        if path == "entities.names":
+            return list(self.config.entities)
         if key == "own_score":  # the weights and thresholds, where grades need no fitting
             is_own = self.config.has_own_score or self.config.grading == "computed"
             return [self["indicators.weight"], self["thresholds"]] if is_own else None

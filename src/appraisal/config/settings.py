@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from itertools import pairwise
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -13,11 +14,11 @@ from pydantic import (
 )
 
 from appraisal.base import limits
-from appraisal.base.dates import Dates
+from appraisal.base.languages import BUILT_IN, TAG, in_language
+from appraisal.base.languages import Language as Record
 from appraisal.base.quantities import Quantity, read_quantity
 from appraisal.config.kinds import (
     Amount,
-    Day,
     Language,
     Name,
     Names,
@@ -32,6 +33,7 @@ from appraisal.config.kinds import (
     number_in,
     one_or_more,
 )
+from appraisal.config.letter import Entity, Letter, OwnLanguage
 from appraisal.config.tables import File, Past, Sealed, Source, Tables
 
 ROW_NUMBER = "(row number)"
@@ -55,6 +57,7 @@ class Columns(Section):
     rater: Name | None = None
     potential: Name | None = None
     score: Name | None = None
+    entity: Name | None = None
 
     def named(self) -> list[tuple[str, str]]:
         """Each role that has a column, with that column."""
@@ -173,26 +176,6 @@ class Cap(Section):
     reason: Wording
 
 
-class Letter(Section):
-    logo: str | None = None
-    colour: Annotated[
-        str, matching("#[0-9a-fA-F]{6}", 'Write it like "#1f4e79", with the quotes')
-    ] = "#1f4e79"
-    paper: Annotated[
-        Literal["A4", "Letter", "Legal"], BeforeValidator(lambda v: str(v).capitalize())
-    ] = "A4"
-    signatory: Wording | None = None
-    signatory_title: Wording | None = None
-    contact: Wording | None = None
-    issued: Day | None = None
-    appeal_by: Day | None = None
-    templates: str = "templates"
-
-    @property
-    def dates(self) -> Dates:
-        return Dates(self.issued, self.appeal_by)
-
-
 class Microsoft(Section):
     tenant: Annotated[Name, matching(r"[\w.-]+", "Give the tenant's id, or its domain")]
     client_id: Name
@@ -226,6 +209,25 @@ class Mail(Section):
         return host and f"{host.lower().rstrip('.')}:{port}"
 
 
+def _is_tag(key: str) -> bool:
+    return bool(re.fullmatch(TAG, key.replace("_", "-")))
+
+
+def _by_sentence(given: Any) -> Any:
+    """Sentences may also be grouped under their language."""
+    if not isinstance(given, dict):
+        return given
+    found: dict[str, Any] = {}
+    for key, value in given.items():
+        if isinstance(value, dict) and _is_tag(key) and not all(map(_is_tag, value)):
+            for sentence, text in value.items():
+                others = found.get(sentence)
+                found[sentence] = {**(others if isinstance(others, dict) else {}), key: text}
+        else:
+            found[key] = value
+    return found
+
+
 class Config(Scheme):
     organisation: Wording
     period: PeriodName
@@ -250,6 +252,14 @@ class Config(Scheme):
     exclude: dict[Name, Name] = {}
     protected: Names = []
     letter: Letter = Letter()
+    entities: dict[Name, Entity] = {}
+    wording: Annotated[
+        dict[Name, Wording],
+        BeforeValidator(_by_sentence, json_schema_input_type=dict[str, str | dict[str, str]]),
+    ] = {}
+    languages: dict[
+        Annotated[Language, matching(TAG, "Write it like nl or pt-BR")], OwnLanguage
+    ] = {}
     mail: Mail = Mail()
     sharing: Literal["owner", "group"] = "owner"
     unconfirmed: dict[Name, Name] = {}
@@ -281,6 +291,24 @@ class Config(Scheme):
     def has_own_score(self) -> bool:
         """Whether the score is the organisation's, and rests on no bands."""
         return self.by_marks or bool(self.columns.score)
+
+    @property
+    def shows_score(self) -> bool:
+        """By default, only where the score is official or sets the grade."""
+        shown = self.letter.show.score
+        return self.has_own_score or self.grading == "computed" if shown is None else shown
+
+    @property
+    def known_languages(self) -> dict[str, Record]:
+        return BUILT_IN | {tag: own.record(tag) for tag, own in self.languages.items()}
+
+    def local(self, text: Wording | None, language: str) -> str:
+        """A text for one reader: in their language, or else in the project's."""
+        return in_language(text or "", language, self.language)
+
+    def letterhead(self, entity: str) -> Entity:
+        head = self.letter.of_entity(self.entities.get(entity, Entity()))
+        return head.model_copy(update={"organisation": head.organisation or self.organisation})
 
     @property
     def goals(self) -> list[str]:

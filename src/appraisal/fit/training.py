@@ -94,6 +94,11 @@ class Training:
     def scored(self) -> list[int]:
         return [a for a, scale in enumerate(self.scales) if scale.scored]
 
+    @property
+    def ranks(self) -> list[int]:
+        """How many of each indicator's levels are in order."""
+        return [0 if scale.better == "none" else scale.size for scale in self.scales]
+
     def reasons(self, claims: Iterable[tuple[Sequence[Condition], int]]) -> list[Pattern]:
         """The claims that a letter may make, counted afresh as they are worded, surest first."""
         least = SMALLEST_GROUP if self.scheme.analysis.guards else 1
@@ -106,5 +111,9 @@ class Training:
             rows, support = len(group), int((group == grade).sum())
             if rows >= least and base[grade] < support / rows >= LEAST_CONFIDENCE:
                 found.append(Pattern(list(conditions), "exactly", grade, rows, support))
-        # Counts imagined on both sides put 36 of 41 ahead of 5 of 5.
-        return sorted(found, key=lambda each: -(each.support + 5) / (each.rows + 10))
+        return surest_first(found)
+
+
+def surest_first(patterns: list[Pattern]) -> list[Pattern]:
+    """Counts imagined on both sides put 36 of 41 ahead of 5 of 5."""
+    return sorted(patterns, key=lambda each: -(each.support + 5) / (each.rows + 10))

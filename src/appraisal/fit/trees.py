@@ -5,11 +5,11 @@ from functools import partial
 
 from appraisal.fit.training import Training
 from appraisal.maths.id3 import Learner, entropy, gains, id3, windowing
-from appraisal.maths.patterns import Condition
+from appraisal.maths.patterns import Condition, Pattern
 from appraisal.maths.pruning import pruned_tree
 from appraisal.maths.tree import LEAF, Tree
 from appraisal.maths.validation import cross_validate
-from appraisal.records.model import SMALLEST_GROUP, TreeFit
+from appraisal.records.model import SMALLEST_GROUP, Nodes, TreeFit
 
 _MOST_LEAVES = 500  # sets the default least leaf size of large tables
 _MOST_CONDITIONS = 4  # a longer sentence explains nothing
@@ -22,26 +22,32 @@ def fit_tree(training: Training) -> TreeFit | None:
         return None
     learn: Learner = id3
     if settings.prune:
-        ranks = [0 if scale.better == "none" else scale.size for scale in training.scales]
         least = settings.least_leaf or max(SMALLEST_GROUP, table.rows // _MOST_LEAVES)
-        learn = partial(pruned_tree, ranks=ranks, least_leaf=least)
+        learn = partial(pruned_tree, ranks=training.ranks, least_leaf=least)
     if settings.windowing:
         learn = partial(windowing, learn=learn)
     tree, accuracy = learn(table), cross_validate(table, learn)
     trusted = accuracy.beats_guessing or not settings.guards
-    claims = sorted(_claims(tree, training), key=lambda claim: len(claim[0])) if trusted else []
     return TreeFit(
-        entropy(table),
-        gains(table).tolist(),
-        tree.attribute.tolist(),
-        tree.counts.tolist(),
-        list(map(tuple, tree.edges.tolist())),
-        accuracy.tree,
-        accuracy.commonest,
-        accuracy.standard_error,
-        trusted,
-        training.reasons(claims[:_MOST_CLAIMS]),
+        **vars(nodes_of(tree)),
+        entropy=entropy(table),
+        gains=gains(table).tolist(),
+        accuracy=accuracy.tree,
+        commonest=accuracy.commonest,
+        standard_error=accuracy.standard_error,
+        trusted=trusted,
+        reasons=citable_paths(tree, training) if trusted else [],
     )
+
+
+def nodes_of(tree: Tree) -> Nodes:
+    edges = list(map(tuple, tree.edges.tolist()))
+    return Nodes(tree.attribute.tolist(), tree.counts.tolist(), edges)
+
+
+def citable_paths(tree: Tree, training: Training) -> list[Pattern]:
+    claims = sorted(_claims(tree, training), key=lambda claim: len(claim[0]))
+    return training.reasons(claims[:_MOST_CLAIMS])
 
 
 def _claims(tree: Tree, training: Training) -> Iterator[tuple[list[Condition], int]]:

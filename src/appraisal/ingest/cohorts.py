@@ -15,6 +15,7 @@ from appraisal.ingest.indicators import DEDUCTION, Measured, check_bandable, mea
 from appraisal.ingest.join import Joined
 from appraisal.ingest.past import Past, SealedRows, TableRows
 from appraisal.ingest.tables.grid import Objects
+from appraisal.ingest.trends import recent_results
 from appraisal.ingest.units import one_unit
 from appraisal.maths.table import Flags, Ints
 from appraisal.records.roster import Cohort
@@ -45,6 +46,7 @@ def read_cohort(
     config: Config,
     family: str,
     table: Joined,
+    people: pd.DataFrame,
     rows: Flags,
     history: list[TableRows | SealedRows],
     past: Past,
@@ -95,12 +97,20 @@ def read_cohort(
         multiplied=[name for name, each in measured.items() if each.power],
         steps={name: list(each.steps) for name, each in measured.items() if each.steps},
         counts={k: each.counts.tolist() for k, each in measured.items() if each.counts is not None},
-        goals={
-            name: each.goals.assign(row=index[each.goals["row"]])
-            for name, each in measured.items()
-            if each.goals is not None
-        },
+        goals=_in_roster({name: each.goals for name, each in measured.items()}, index),
+        targets=_in_roster({name: each.targets for name, each in measured.items()}, index),
+        recent=[
+            recent_results(config, family, measured, people[rows], history[place], period)
+            for place, period in past.recent.items()
+            if not remarks.problems  # or else a table may be missing from `history`
+        ],
     )
+
+
+def _in_roster(tables: dict[str, pd.DataFrame | None], index: Ints) -> dict[str, pd.DataFrame]:
+    return {
+        k: each.assign(row=index[each["row"]]) for k, each in tables.items() if each is not None
+    }
 
 
 def _earlier(

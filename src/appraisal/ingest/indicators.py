@@ -44,6 +44,7 @@ class Measured:
     steps: Sequence[float] = ()  # the levels' own numbers, where values are means of those
     counts: Ints | None = None  # of the raters behind each value
     goals: pd.DataFrame | None = None
+    targets: pd.DataFrame | None = None  # as `Cohort.targets`, with each `row` a place in `values`
 
 
 def read_values(
@@ -119,7 +120,9 @@ def measure(
         sources[-1].report(remarks, unusable, "not a usable target", remedy)
         attained = 100 * parts[0].values / np.where(unusable, np.nan, target * shares)
         sources[-1].report(remarks, np.abs(attained) >= 1e15, "too small a target", remedy)
-        return Measured(attained.round(9), PERCENT)
+        targets = pd.DataFrame({"actual": parts[0].values, "target": target * shares, "unit": unit})
+        targets = targets[~np.isnan(attained)].round(9).reset_index(names="row")
+        return Measured(attained.round(9), PERCENT, targets=targets)
     values = parts[0].values
     if indicator.raters:
         values = _average([part.values for part in parts], list(indicator.raters.values()))

@@ -15,7 +15,7 @@ from appraisal.config.settings import Config, Indicator
 from appraisal.config.tables import Source
 from appraisal.ingest.indicators import Measured, measure
 from appraisal.ingest.period import Period
-from appraisal.maths.table import Ints
+from appraisal.maths.table import Flags, Ints
 from appraisal.records.roster import NO_GRADE, Roster
 
 TOLD = ["id", "name", "email", "family", "grade"]  # the columns of a frame of last period's grades
@@ -31,11 +31,13 @@ class Past:
     frozen: bool = False  # and whether it keeps that release's model
     # A model of format 1 keeps that format's joins: by id, with a row needed in every table.
     by_id_alone: bool = False
+    recent: dict[int, str] = field(default_factory=dict)  # places in `history`, with their names
 
 
 @dataclass(frozen=True)
 class TableRows:
     period: Period
+    everyone: pd.DataFrame  # with the columns `TOLD`
 
     def grades(self, family: str) -> Ints:
         return self.period.grades.compress(self._rated(family))
@@ -44,16 +46,18 @@ class TableRows:
         rated: np.ndarray = (self.period.families == family) & (self.period.grades != NO_GRADE)
         return rated
 
+    def people(self, family: str) -> pd.DataFrame:
+        return self.everyone.loc[np.flatnonzero(self.period.families == family)]
+
     def measure(
-        self, family: str, name: str, indicator: Indicator, remarks: Remarks
+        self, family: str, name: str, indicator: Indicator, remarks: Remarks, rated: bool = True
     ) -> Measured | None:
         """None for an indicator that is newer than the table."""
         table, columns = self.period.table, indicator.columns(name)
         if not all(map(table.has, columns)):
             return None
-        return measure(
-            name, indicator, table, self._rated(family), remarks, indicator.blank or "reweight"
-        )
+        rows = self._rated(family) if rated else self.period.families == family
+        return measure(name, indicator, table, rows, remarks, indicator.blank or "reweight")
 
 
 @dataclass(frozen=True)
@@ -63,9 +67,12 @@ class SealedRows:
     config: Config
     roster: Roster
 
-    def _grades(self, family: str) -> Ints:
+    def people(self, family: str) -> pd.DataFrame:
         cohort = self.roster.cohorts.get(family)
-        people = self.roster.people.loc[cohort.values.index if cohort else []]
+        return self.roster.people.loc[cohort.values.index if cohort else []]
+
+    def _grades(self, family: str) -> Ints:
+        people = self.people(family)
         overridden = (people["override"] != NO_GRADE) & (people["rating"] != NO_GRADE)
         return people["override"].where(overridden, people["rating"]).to_numpy(np.int64)
 
@@ -74,13 +81,20 @@ class SealedRows:
         return grades.compress(grades != NO_GRADE)
 
     def measure(
-        self, family: str, name: str, indicator: Indicator, remarks: Remarks
+        self, family: str, name: str, indicator: Indicator, remarks: Remarks, rated: bool = True
     ) -> Measured | None:
         """None for an indicator that is new, or that measures something else now."""
         then, cohort = self.config.scheme(family).indicators.get(name), self.roster.cohorts[family]
         if not then or _kind(then) != _kind(indicator):
             return None
-        values = cohort.values[name].to_numpy()[self._grades(family) != NO_GRADE]
+        values = cohort.values[name].to_numpy()
+        if rated:
+            values = values[self._grades(family) != NO_GRADE]
+        elif (then.out_of, then.better) != (indicator.out_of, indicator.better):
+            return None
+        elif (goals := cohort.goals.get(name)) is not None:
+            places = cohort.values.index.get_indexer(pd.Index(goals["row"]))
+            return Measured(values, PERCENT, goals=goals.assign(row=places)[places >= 0])
         if name in cohort.steps:
             return Measured(values, steps=cohort.steps[name])
         if then.levels or indicator.levels:
@@ -119,7 +133,7 @@ def previous_grades(people: pd.DataFrame, told: pd.DataFrame, remarks: Remarks) 
     known = (then["family"].to_numpy(object) == people["family"].to_numpy(object)) & (
         then["grade"].to_numpy() >= 0
     )
-    others = known & np.fromiter(_other_people(people, then.fillna("")), np.bool_, len(people))
+    others = known & other_people(people, then)
     if others.any():
         remarks.notices.append(
             "These ids had another name last period, so their letters do not show its grade: "
@@ -128,7 +142,13 @@ def previous_grades(people: pd.DataFrame, told: pd.DataFrame, remarks: Remarks) 
     return np.where(known & ~others, then["grade"].fillna(NO_GRADE), NO_GRADE).astype(np.int64)
 
 
-def _other_people(now: pd.DataFrame, then: pd.DataFrame) -> Iterator[bool]:
+def other_people(now: pd.DataFrame, then: pd.DataFrame) -> Flags:
+    """Whether each id was someone else's then."""
+    named = then[["name", "email"]].fillna("")
+    return np.fromiter(_differing(now, named), np.bool_, len(now))
+
+
+def _differing(now: pd.DataFrame, then: pd.DataFrame) -> Iterator[bool]:
     """By name; or, where either period has none, by address."""
     columns = (frame[name].tolist() for name in ("name", "email") for frame in (now, then))
     for name, old_name, email, old_email in zip(*columns, strict=True):

@@ -1,11 +1,15 @@
 """Who each person is, and whether they are to be assessed."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 
 from appraisal.base import limits
 from appraisal.base.errors import Remarks, counted, quoted, some
-from appraisal.base.languages import CHOICES, language_named
+from appraisal.base.languages import language_named
+from appraisal.base.merging import FIELD
+from appraisal.base.text import fold
 from appraisal.config.settings import Config
 from appraisal.ingest.comments import comments
 from appraisal.ingest.past import TOLD
@@ -14,7 +18,16 @@ from appraisal.ingest.tables.column import Column, is_blank
 from appraisal.ingest.tables.grid import Objects
 from appraisal.ingest.values import labels, report_errors, too_long
 from appraisal.maths.table import Flags
-from appraisal.records.roster import ASSESSED, COMMENT, FIELD, GRADES, NO_GRADE, NOT_RATED, TEXTS
+from appraisal.records.roster import (
+    ABSENT,
+    ASSESSED,
+    COMMENT,
+    EXCLUDED,
+    GRADES,
+    NO_GRADE,
+    NOT_RATED,
+    TEXTS,
+)
 
 _AS_WRITTEN = ("name", "surname", "email", "manager_id")
 _READ_ELSEWHERE = ("id", "rating", "score")
@@ -54,9 +67,13 @@ def read_people(
 
 def _texts(config: Config, role: str, column: Column, assessed: Flags, remarks: Remarks) -> Objects:
     if role == "language":
-        chosen = column.map(lambda t: config.language if is_blank(t) else language_named(t) or "")
-        column.report(remarks, assessed & (chosen == ""), "not a language", f"Use {CHOICES}.")
-        return chosen
+        return _languages(config, column, assessed, remarks)
+    if role == "entity":
+        listed = {fold(name): name for name in config.entities}
+        entities = column.map(lambda text: listed.get(fold(text), ""))
+        remedy = "Correct the cell, or list it under `entities`, with {} for the shared letterhead."
+        column.report(remarks, assessed & (entities == ""), "not one of `entities`", remedy)
+        return entities
     if role == "comment":
         texts = comments(column, assessed, remarks)
     else:
@@ -66,6 +83,20 @@ def _texts(config: Config, role: str, column: Column, assessed: Flags, remarks: 
     if role != "email":
         report_errors(column, texts, assessed, remarks)
     return texts
+
+
+def _languages(config: Config, column: Column, assessed: Flags, remarks: Remarks) -> Objects:
+    known = config.known_languages
+    chosen = column.map(
+        lambda t: config.language if is_blank(t) else language_named(t, known) or ""
+    )
+    if lacking := Counter(column.tidied()[assessed & (chosen == "")]):
+        listed = some([f"{quoted(name)} ({n:,})" for name, n in lacking.most_common()])
+        remarks.notices.append(
+            f"{column.place}: there is no catalogue for {listed}, so those letters are in the "
+            f"project's language, {config.language}. A language can be added under `languages`."
+        )
+    return np.where(chosen == "", config.language, chosen).astype(object)
 
 
 def _find_managers(config: Config, texts: dict[str, Objects], remarks: Remarks) -> None:
@@ -97,16 +128,16 @@ def _statuses(config: Config, period: Period, by_id_alone: bool) -> Objects:
     ratings = table.columns.get(roles.rating or "") if config.grading == "manager" else None
     for position, (name, absent) in reversed(list(enumerate(table.absent.items()))):
         if position and ratings and ratings.file == name:
-            statuses[absent & (statuses == NOT_RATED)] = f"{NOT_RATED}: not in {name}"
+            statuses[absent & (statuses == NOT_RATED)] = f"{NOT_RATED}: {ABSENT}{name}"
         elif not position or by_id_alone:
-            statuses[absent] = f"not in {name}"
+            statuses[absent] = ABSENT + name
     reasons = period.excluded
-    statuses[reasons != ""] = "excluded: " + reasons[reasons != ""]
+    statuses[reasons != ""] = EXCLUDED + reasons[reasons != ""]
     return statuses
 
 
 def told_by(config: Config, period: Period) -> pd.DataFrame:
-    """The grades in a table that is marked as final."""
+    """Who was in an earlier table, with their grades."""
     table = period.table
     column = table.columns.get(config.columns.email or "")
     has_names = config.columns.name in table.columns and (

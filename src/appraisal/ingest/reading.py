@@ -21,7 +21,7 @@ from appraisal.ingest.people import read_people, told_by
 from appraisal.ingest.period import exclude, read_period
 from appraisal.ingest.shapes import Wanted
 from appraisal.ingest.values import labels
-from appraisal.records.roster import ASSESSED, NO_GRADE, OVERRIDE, Decision, Roster
+from appraisal.records.roster import ASSESSED, EXCLUDED, NO_GRADE, OVERRIDE, Decision, Roster
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def ingest(config: Config, files: Mapping[str, bytes], past: Past) -> Ingested:
     families = people["family"].to_numpy(object)
     cohorts = {
         name: read_cohort(
-            config, name, table, assessed & (families == name), history, past, remarks
+            config, name, table, people, assessed & (families == name), history, past, remarks
         )
         for name in family_names(config, families[assessed], remarks)
     }
@@ -109,7 +109,7 @@ def _read_history(
     history: list[TableRows | SealedRows] = []
     told = past.told if isinstance(past.told, pd.DataFrame) else None
     roles = config.columns
-    for each in past.history:
+    for place, each in enumerate(past.history):
         with remarks.collecting():
             if isinstance(each, SealedRows):
                 allowance.cells += sum(one.values.size for one in each.roster.cohorts.values())
@@ -117,15 +117,16 @@ def _read_history(
                 history.append(each)
                 continue
             # Names tell people apart, and a later table may be matched by address.
-            naming = (roles.name, roles.surname, roles.email) * (each is past.told or len(each) > 1)
+            is_cited = each is past.told or place in past.recent
+            naming = (roles.name, roles.surname, roles.email) * (is_cited or len(each) > 1)
             texts = [name for name in (roles.rating, roles.family, *naming) if name]
             wanted = Wanted(
                 roles, texts, config.measured_columns(), config.not_rated, _attainments(config)
             )
             period = read_period(config, each, files, wanted, remarks, allowance, False)
-            history.append(TableRows(period))
+            history.append(rows := TableRows(period, told_by(config, period)))
             if each is past.told:
-                told = told_by(config, period)
+                told = rows.everyone
     return history, told
 
 
@@ -137,7 +138,7 @@ def reingest(
     people = people.astype(dict.fromkeys(OVERRIDE, object)).assign(override=NO_GRADE)
     directory = Directory(config, people["id"].to_numpy(object), people["name"].tolist(), people)
     exclude(reasons := np.full(len(people), "", object), directory, remarks)
-    people["status"] = people["status"].mask(reasons != "", "excluded: " + reasons)
+    people["status"] = people["status"].mask(reasons != "", EXCLUDED + reasons)
     if told is not None and not directory.by_row:
         people["previous"] = previous_grades(people, told, remarks)
     superseded: dict[str, list[Decision]] = {}

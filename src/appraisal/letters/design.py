@@ -20,10 +20,13 @@ from appraisal.base.project import Project
 from appraisal.base.software import TEMPLATES
 from appraisal.base.storage import digest, fingerprint, is_litter
 from appraisal.config.settings import Config
+from appraisal.i18n.phrases import catalogue_file
 
 TEMPLATE, STYLE = "letter.html", "letter.css"
 BUILT_IN_NAMES = {f"default/{name}": TEMPLATES / name for name in (TEMPLATE, STYLE)}
-_LOGO_TYPES = (".png", ".jpg", ".jpeg", ".svg")
+_IMAGES = (".png", ".jpg", ".jpeg", ".svg"), "PNG, JPEG or SVG"
+_FONTS = (".ttf", ".otf"), "TTF or OTF"
+_KINDS = {"logo": _IMAGES, "signature": _IMAGES, "font": _FONTS, "catalogue": ((".po",), ".po")}
 
 
 @dataclass(frozen=True)
@@ -46,22 +49,17 @@ class Design:
                 "config.yaml, `letter.templates`: give the templates a folder of their own."
             )
         paths = _files_in(folder) | BUILT_IN_NAMES
-        if logo := config.letter.logo:
-            path = project.root / logo
-            if not path.is_file() or path.suffix.lower() not in _LOGO_TYPES:
-                raise InputError(
-                    f"config.yaml, `letter.logo`: {logo} is not a PNG, JPEG or SVG file."
-                )
-            paths[f"default/logo{path.suffix.lower()}"] = path
+        for name, (setting, given) in named_files(config).items():
+            path, (suffixes, kinds) = project.root / given, _KINDS[setting.rpartition(".")[2]]
+            if not path.is_file() or path.suffix.lower() not in suffixes:
+                raise InputError(f"config.yaml, `{setting}`: {given} is not a {kinds} file.")
+            paths[name] = path
         if sum(path.stat().st_size for path in paths.values()) > limits.DESIGN_BYTES:
             raise InputError(
-                f"The templates and logo are over the limit of {limits.DESIGN_BYTES >> 20} MB."
+                "The templates, images and fonts are over the limit of "
+                f"{limits.DESIGN_BYTES >> 20} MB."
             )
         return dict(sorted(paths.items()))
-
-    @property
-    def logo(self) -> str | None:
-        return next((name for name in self.files if name.startswith("default/logo.")), None)
 
     def text(self, name: str) -> str | None:
         return decode_own(self.files[name], name) if name in self.files else None
@@ -103,6 +101,31 @@ class Design:
                 reached += [other for other in self._named_in(text) if other not in reached]
             found[name] = {hashes[each] for each in reached}
         return found
+
+
+def named_files(config: Config) -> dict[str, tuple[str, str]]:
+    """By its name in the design, each file that the config names: its setting and its path."""
+    heads = {"letter": config.letter} | {f"entities.{k}": v for k, v in config.entities.items()}
+    found = {
+        image_name(config, path): (f"{place}.{role}", path)
+        for place, head in reversed(heads.items())
+        for role, path in (("logo", head.logo), ("signature", head.signature))
+        if path
+    }
+    found |= {name: ("letter.font", path) for name, path in font_files(config).items()}
+    catalogues = ((tag, own.catalogue) for tag, own in config.languages.items() if own.catalogue)
+    return found | {catalogue_file(k): (f"languages.{k}.catalogue", path) for k, path in catalogues}
+
+
+def image_name(config: Config, path: str) -> str:
+    stem = "logo" if path == config.letter.logo else f"image-{digest(path.encode())[:8]}"
+    return f"default/{stem}{Path(path).suffix.lower()}"
+
+
+def font_files(config: Config) -> dict[str, str]:
+    """By its name in the design, the path of each that is a file and not a font's name."""
+    paths = [each for each in config.letter.font if re.search(r"/|\.[a-z]\w+$", each.lower())]
+    return {f"default/font-{n}{Path(path).suffix.lower()}": path for n, path in enumerate(paths, 1)}
 
 
 def _files_in(folder: Path) -> dict[str, Path]:

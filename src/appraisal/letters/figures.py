@@ -3,159 +3,213 @@
 from functools import lru_cache
 
 from appraisal.assess.marks import rounded
-from appraisal.base.languages import in_language
+from appraisal.base.quantities import level_numbers
 from appraisal.config.kinds import Wording
+from appraisal.config.letter import Show
 from appraisal.config.settings import EVERYONE, Config
-from appraisal.i18n.phrases import phrasebook
+from appraisal.i18n.phrases import Phrasebook
 from appraisal.letters.letter import GoalRow, Row
-from appraisal.records.assessment import Assessment, Goal
+from appraisal.records.assessment import Assessment, Earlier, Goal
 from appraisal.records.model import FamilyModel
+
+_NONE = "–"
 
 
 class Figures:
     """For one family, in one language."""
 
-    def __init__(self, config: Config, family: str, model: FamilyModel, language: str) -> None:
-        self.config, self.model, self.scales = config, model, model.scales
-        self.book = phrasebook(language)
-        self.gettext = lru_cache(4096)(self.book.gettext)
-        self.family = "" if family == EVERYONE and not config.columns.family else family
+    def __init__(
+        self, config: Config, family: str, model: FamilyModel, book: Phrasebook, show: Show
+    ) -> None:
+        self.config, self.model, self.scales, self.book = config, model, model.scales, book
+        self.gettext, self.show = lru_cache(4096)(book.gettext), show
+        self.family = "" if family == EVERYONE and not config.columns.family else book.word(family)
         indicators = config.scheme(family).indicators
-        settings = [indicators[scale.indicator] for scale in self.scales]
+        self.settings = settings = [indicators[scale.indicator] for scale in self.scales]
         self.labels = [
-            self.local(each.label) or _from_header(scale.indicator)
+            self.local(each.label) or self.heading(scale.indicator)
             for each, scale in zip(settings, self.scales, strict=True)
         ]
         self.units = [self.local(each.unit) for each in settings]
-        self.advice = [self.local(each.advice) for each in settings]
         self.shown = [a for a, scale in enumerate(self.scales) if scale.scored]
         self.shown.sort(key=lambda a: list(indicators).index(self.scales[a].indicator))
-        self.full_marks = [each.out_of for each in settings]
+        self.full_marks = [self._full_marks(a) for a in range(len(settings))]
         self.counts_blanks = [config.by_marks and each.blank == "0" for each in settings]
-        self.has_points = config.by_marks or not config.has_own_score
+        self.has_points = bool(show.score) and (config.by_marks or not config.has_own_score)
+        self.has_medians = show.median and any(s.median is not None for s in self.scales)
         self.is_stepped = not config.by_marks and not any(self.scales[a].knots for a in self.shown)
+        self.value = lru_cache(8192)(self._value)
         _ = self.gettext
         self.level_heading = _("Out of") if config.by_marks else _("Level")
         self.score_heading = _("Score") if config.has_own_score else _("Score out of 100")
-        self.space = "" if language.startswith("zh") else " "
 
     def local(self, text: Wording | None) -> str:
-        return in_language(text or "", self.book.language)
+        return self.config.local(text, self.book.language)
+
+    def heading(self, header: str) -> str:
+        words = header.replace("_", " ")
+        return own if (own := self.book.word(header)) != header else words[0].upper() + words[1:]
 
     def names(self, indicators: list[int]) -> str:
         return self.book.listed(tuple(self.labels[a] for a in indicators))
 
+    def _full_marks(self, a: int) -> str:
+        """Stated, or the last of levels that are numbers."""
+        out_of, levels = self.settings[a].out_of, self.settings[a].levels or []
+        if out_of:
+            return self.book.number(out_of)
+        is_numbered = levels and levels == [f"{each:g}" for each in level_numbers(levels)]
+        return self.book.number(float(levels[-1])) if is_numbered else ""
+
+    def _value(self, a: int, value: float | str | None) -> str:
+        return _NONE if value is None else self.book.value(self.scales[a], value, self.units[a])
+
+    def result(self, a: int, value: float | str | None) -> str:
+        shown, full = self.value(a, value), self.full_marks[a]
+        return self.gettext("{value} of {full}", value=shown, full=full) if full else shown
+
     def score(self, person: Assessment) -> str:
-        if person.shown_score:
-            return person.shown_score.translate(self.book.symbols)
-        return "" if person.score is None else self.book.tenths(person.score)
+        if not self.show.score or person.score is None:
+            return ""
+        return person.shown_score.translate(self.book.symbols) or self.book.tenths(person.score)
 
     def figure(self, value: float, places: int = 2) -> str:
         return self.book.number(rounded(value, places) + 0.0)
 
-    def row(self, person: Assessment, a: int) -> Row:
+    def earlier(self, person: Assessment) -> list[Earlier]:
+        return [each for each in person.earlier if self.show.trend and each.is_known]
+
+    def period(self, earlier: Earlier) -> str:
+        return earlier.period or self.gettext("Earlier")
+
+    def row(self, person: Assessment, a: int, earlier: list[Earlier]) -> Row:
         _, book, scale = self.gettext, self.book, self.scales[a]
         value, level, top = person.values[a], person.levels[a], scale.size - 1
-        if value is None and self.counts_blanks[a]:
-            stated = book.tenths(person.weights[a]) + "%"
-            return Row(self.labels[a], _("not recorded"), "–", None, None, "", stated, "0")
+        row = Row(self.labels[a], self.value(a, value))
+        row.earlier = [self.value(a, each.values[a]) for each in earlier]
+        if self.has_points:
+            row.weight, row.points = self._points(person, a)
         if value is None:
-            blank = "–" * self.has_points
-            return Row(self.labels[a], _("not recorded"), "–", None, None, "", blank, blank)
-        standing, median, shown = "", scale.median, book.value(scale, value, self.units[a])
-        label = self.labels[a]
+            row.level, row.value, row.result = _NONE, _("not recorded"), _("not recorded")
+            return row
+        row.result = row.value if self.has_points else self.result(a, value)
         if count := person.raters.get(scale.indicator):
-            label = _("%(indicator)s (mean of %(count)s)", indicator=label, count=count)
-        if scale.attainment:
-            is_met = float(value) <= 100 if scale.better == "lower" else float(value) >= 100
-            standing = _("on target") if is_met else _("off target")
-        if self.config.by_marks:
-            weight, full = person.weights[a], self.full_marks[a]
-            share = 1000 * person.marks[a] / (self.config.score_out_of * max(weight, 1))
-            return Row(
-                label, shown, book.number(full) if full else "",
-                round(100 * min(max(share, 0), 1)), None, standing, book.tenths(weight) + "%",
-                self.figure(person.marks[a]),
+            row.label = book.ngettext(
+                "{indicator} ({count} rater)", "{indicator} ({count} raters)", count,
+                indicator=row.label,
             )  # fmt: skip
-        if median is not None:
-            standing = (
+        if self.config.by_marks:
+            full = self.config.score_out_of * max(person.weights[a], 1)
+            row.level = self.full_marks[a]
+            row.bar = round(100 * min(max(1000 * person.marks[a] / full, 0), 1))
+        else:
+            row.level = _("{level} of {levels}", level=level + 1, levels=scale.size)
+            is_comparison = scale.relative and not (self.has_points or self.has_medians)
+            row.bar = None if is_comparison else round(100 * level / top)
+        if scale.attainment:
+            is_met = scale.sign * float(value) >= scale.sign * 100
+            row.standing = _("on target") if is_met else _("off target")
+            row.detail = self.against_target(person, a)
+        elif self.has_medians and (median := scale.median) is not None:
+            row.median = round(100 * median / top)
+            row.standing = (
                 _("ahead") if level > median else _("behind") if level < median else _("in line")
             )
-        scored, blank = person.score is not None and self.has_points, "–" * self.has_points
-        return Row(
-            label,
-            shown,
-            _("%(level)s of %(levels)s", level=level + 1, levels=scale.size),
-            round(100 * level / top),
-            None if median is None else round(100 * median / top),
-            standing,
-            book.tenths(person.weights[a]) + "%" if scored else blank,
-            book.tenths(person.points[a]) if scored else blank,
-        )
+        return row
 
-    def adjustments(self, person: Assessment) -> list[Row]:
-        signed = {k: "+" * (n > 0) + self.figure(n) for k, n in person.adjustments.items()}
-        return [Row(_from_header(k), "", "", None, None, "", "", n) for k, n in signed.items()]
+    def _points(self, person: Assessment, a: int) -> tuple[str, str]:
+        if person.score is None or (person.values[a] is None and not self.counts_blanks[a]):
+            return _NONE, _NONE
+        book, by_marks = self.book, self.config.by_marks
+        points = self.figure(person.marks[a]) if by_marks else book.tenths(person.points[a])
+        return book.percent(book.tenths(person.weights[a])), points
 
-    def goal(self, goal: Goal) -> GoalRow:
+    def against_target(self, person: Assessment, a: int) -> str:
+        if not (own := person.targets.get(self.scales[a].indicator)):
+            return ""
+        unit = own.unit if own.unit == "%" else self.units[a].removesuffix("%") or own.unit
+        actual, target = self._pair(own.actual, own.target, unit)
+        return self.gettext("{actual} against a target of {target}", actual=actual, target=target)
+
+    def _pair(self, actual: float | None, target: float | None, unit: str) -> tuple[str, str]:
+        """To two decimals, unless a miss would then look like a hit."""
+        is_close = actual and target and rounded(actual, 2) == rounded(target, 2)
+
         def amount(value: float | None) -> str:
             if value is None:
                 return self.gettext("not recorded")
-            return self.book.with_unit(value if abs(value) < 1 else rounded(value, 2), goal.unit)
+            return self.book.with_unit(
+                value if is_close or abs(value) < 1 else rounded(value, 2), unit
+            )
 
-        attained = "–"
-        if goal.attainment is not None:  # one that is just short is not shown as 100 %
-            is_close = 99.9 < goal.attainment < 100
-            attained = self.figure(99.9 if is_close else goal.attainment, 1) + "%"
-        weight = "–" if goal.weight is None else self.figure(goal.weight, 1) + "%"
-        return GoalRow(goal.title, amount(goal.actual), amount(goal.target), weight, attained)
+        return amount(actual), amount(target)
 
-    def notes(self, person: Assessment, bars: bool = True) -> list[str]:
+    def adjustments(self, person: Assessment, earlier: list[Earlier]) -> list[Row]:
+        signed = {k: "+" * (n > 0) + self.figure(n) for k, n in person.adjustments.items()}
+        return [
+            Row(self.heading(name), "", points=points, earlier=[""] * len(earlier))
+            for name, points in signed.items()
+            if self.has_points
+        ]
+
+    def attained(self, attainment: float | None) -> str:
+        """One that is just short is not shown as 100 %."""
+        if attainment is None:
+            return _NONE
+        return self.book.percent(self.figure(99.9 if 99.9 < attainment < 100 else attainment, 1))
+
+    def goal(self, goal: Goal, earlier: list[Earlier]) -> GoalRow:
+        return GoalRow(
+            goal.title,
+            *self._pair(goal.actual, goal.target, goal.unit),
+            _NONE if goal.weight is None else self.book.percent(self.figure(goal.weight, 1)),
+            self.attained(goal.attainment),
+            [self.attained(each.goals.get(goal.title)) for each in earlier],
+        )
+
+    def notes(self, person: Assessment) -> list[str]:
         _, scales, notes = self.gettext, self.scales, []
-        missing = [a for a in self.shown if person.values[a] is None and not self.counts_blanks[a]]
-        if person.score is None and self.has_points:
-            notes.append(_("There is no score, because too many results are missing."))
-        elif self.has_points:
-            notes.append(self.how_points_come())
-            if missing:
-                notes.append(_(
-                    "Left out, as there is no result: %(names)s. The other weights were scaled up.",
-                    names=self.names(missing),
-                ))  # fmt: skip
-        if bars and any(scales[a].median is not None for a in self.shown):
+        if self.has_points:
+            notes += self._on_points(person)
+        if self.has_medians:
             notes.append(
                 _(
-                    "The mark on each bar is the median (middle) level in %(family)s.",
+                    "The mark on a bar is the median (middle) result in {family}.",
                     family=self.family,
                 )
                 if self.family
-                else _("The mark on each bar is the median (middle) level of those assessed.")
+                else _("The mark on a bar is the median (middle) result of those assessed.")
             )
         if lower := [a for a in self.shown if scales[a].better == "lower"]:
-            notes.append(_("Lower is better for %(names)s.", names=self.names(lower)))
-        relative = [a for a in self.shown if scales[a].relative]
-        if relative and not self.config.by_marks:
-            notes.append(
-                _("Levels are relative to colleagues’ results.")
-                if relative == self.shown
-                else _(
-                    "Levels for %(names)s are relative to colleagues’ results.",
-                    names=self.names(relative),
-                )
-            )
-            if all(scales[a].earlier for a in relative):
-                notes.append(_("They were set on results from before this period."))
+            notes.append(_("Lower is better for {names}.", names=self.names(lower)))
         return notes
 
-    def how_points_come(self) -> str:
-        _ = self.gettext
+    def _on_points(self, person: Assessment) -> list[str]:
+        _, scales = self.gettext, self.scales
+        if person.score is None:
+            return [_("There is no score, because too many results are missing.")]
         if self.config.by_marks:
-            return _("Each result earns its share of its weight, against its full marks or target.")
-        if self.is_stepped:
-            return _("The lowest level earns no points, and the highest earns the full weight.")
-        return _("Points rise with the result, up to the full weight.")
-
-
-def _from_header(header: str) -> str:
-    words = header.replace("_", " ")
-    return words[0].upper() + words[1:]
+            notes = [
+                _("Each result earns its share of its weight, against its full marks or target.")
+            ]
+        elif self.is_stepped:
+            notes = [_("The lowest level earns no points, and the highest earns the full weight.")]
+        else:
+            notes = [_("Points rise with the result, up to the full weight.")]
+        if missing := [
+            a for a in self.shown if person.values[a] is None and not self.counts_blanks[a]
+        ]:
+            notes.append(_(
+                "Left out, as there is no result: {names}. The other weights were scaled up.",
+                names=self.names(missing),
+            ))  # fmt: skip
+        if relative := [a for a in self.shown if scales[a].relative and not self.config.by_marks]:
+            names = self.names(relative)
+            notes.append(
+                _("Levels for {names} were set on colleagues’ earlier results.", names=names)
+                if all(scales[a].earlier for a in relative)
+                else _("Levels for {names} are relative to colleagues’ results.", names=names)
+            )
+        if person.grade_source != "computed" and self.config.grading != "computed":
+            notes.append(_("The score sums up your results, and did not set your grade."))
+        return notes

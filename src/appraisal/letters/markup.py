@@ -5,30 +5,25 @@ import mimetypes
 import re
 import traceback
 from functools import cache
-from html import escape
 from typing import Any
 
 from jinja2 import TemplateNotFound, TemplateSyntaxError, nodes
+from markupsafe import Markup as Safe
+from markupsafe import escape
 
 from appraisal.base.dates import Dates
 from appraisal.base.errors import InputError, did_you_mean
-from appraisal.base.languages import in_language
+from appraisal.base.text import direction
 from appraisal.config.kinds import Wording
 from appraisal.config.settings import Config
-from appraisal.i18n.phrases import phrasebook
-from appraisal.letters.design import STYLE, TEMPLATE, Design
+from appraisal.i18n.phrases import Phrasebooks
+from appraisal.letters.design import TEMPLATE, Design, image_name
 from appraisal.letters.sandbox import Sandbox
-from appraisal.letters.wording import Sentences
+from appraisal.letters.style import Style, css, footer_lines
+from appraisal.letters.wording import Sentences, reference
 from appraisal.records.assessment import Assessment
 from appraisal.records.model import Model
 
-_LATIN = '"Noto Sans", "Noto Sans CJK SC"'
-_FONTS = {
-    "en": _LATIN,
-    "zh-Hans": '"Noto Sans CJK SC", "Noto Sans"',
-    "zh-Hant": '"Noto Sans CJK TC", "Noto Sans"',
-}
-_OTHER_SCRIPTS = '"Noto Sans Arabic", "Noto Sans Thai", "Noto Sans Hebrew", sans-serif'
 _LINKED = re.compile(r"""(?<=\bsrc=["'])[^"']+|(?<=\bhref=["'])[^"']+|(?<=url\()[^)]+""")
 
 
@@ -36,10 +31,17 @@ class Markup:
     def __init__(self, config: Config, model: Model, design: Design) -> None:
         self.config, self.model, self.design = config, model, design
         self.environment = Sandbox(self._source)
+        self.books = Phrasebooks(config, design.files)
+        if faults := list(self.books.faults()):
+            raise InputError(*faults)
+        show = config.letter.show.model_copy(update={"score": config.shows_score})
         self.sentences = cache(
-            lambda family, language: Sentences(config, family, model[family], language)
+            lambda family, language: Sentences(
+                config, family, model[family], self.books.of(language), show
+            )
         )
-        self.shared = cache(self._shared)
+        self.shared, self.css = cache(self._shared), cache(self._css)
+        self.letterhead = cache(config.letterhead)
         self.template = TEMPLATE if TEMPLATE in design.files else f"default/{TEMPLATE}"
 
     def _source(self, name: str) -> tuple[str, str, None] | None:
@@ -69,44 +71,55 @@ class Markup:
                 f'else. Begin it with {{% extends "{built_in}" %}}.'
             )
 
-    def _shared(self, language: str, dates: Dates) -> dict[str, Any]:
-        """What every letter in one language has in common."""
-        book, settings = phrasebook(language), self.config.letter
+    def _shared(self, language: str, dates: Dates, entity: str) -> dict[str, Any]:
+        """What one entity's letters in one language have in common."""
+        book, head, period = self.books.of(language), self.letterhead(entity), self.config.period
         _ = book.gettext
 
         def local(text: Wording | None) -> str:
-            return in_language(text or "", language)
+            return book.fields.marked(self.config.local(text, language))
 
-        contact = local(settings.contact) or _("your manager or Human Resources")
-        appeal = _("To ask a question or to appeal, contact %(contact)s.", contact=contact)
+        contact = local(head.contact) or _("your manager or Human Resources")
+        appeal = _("To ask a question or to appeal, contact {contact}.", contact=contact)
         if dates.appeal_by:
             appeal = _(
-                "To ask a question or to appeal, contact %(contact)s by %(date)s.",
+                "To ask a question or to appeal, contact {contact} by {date}.",
                 contact=contact,
                 date=book.date(dates.appeal_by),
             )
-        dateline = [
-            _("Personal and confidential"),
-            book.date(dates.issued) if dates.issued else "",
-        ]
-        organisation = local(self.config.organisation)
+        issued = book.date(dates.issued) if dates.issued else ""
+        organisation = self.config.local(head.organisation, language)
         return {
-            "_": cache(book.translations.gettext),
+            "_": cache(book.gettext),
             "language": language,
+            "space": book.space,
+            "way": _way,
             "organisation": organisation,
-            "period": self.config.period,
-            "title": _("Performance appraisal, %(period)s", period=self.config.period),
-            "dateline": " · ".join(filter(None, dateline)),
-            "logo": self.design.logo,
+            "period": period,
+            "title": _("Performance appraisal, {period}", period=period),
+            "issued": issued,
+            "dateline": " · ".join(filter(None, (_("Personal and confidential"), issued))),
+            "logo": head.logo and image_name(self.config, head.logo),
+            "signature": head.signature and image_name(self.config, head.signature),
             "appeal": appeal,
-            "signatory": local(settings.signatory) or _("Human Resources"),
-            "signatory_title": local(settings.signatory_title) or organisation,
+            "closing": book.record.closing,
+            "signatory": local(head.signatory) or _("Human Resources"),
+            "signatory_title": local(head.signatory_title) or organisation,
+            "footer": local(head.footer),
+            "acknowledgement": self.config.letter.acknowledgement,
         }
 
+    def merged(self, text: str, person: Assessment, as_html: bool = True) -> str:
+        if not self.books.fields.are_in(text):
+            return text
+        grade = self.config.grades[person.grade]
+        values = self.books.values(vars(person), grade)
+        return self.books.fields.merged(text, values, escape if as_html else str)
+
     def html(self, person: Assessment, version: int = 1, dates: Dates | None = None) -> str:
-        shared = self.shared(person.language, dates or self.config.letter.dates)
+        shared = self.shared(person.language, dates or self.config.letter.dates, person.entity)
         letter = self.sentences(person.family, person.language).word(person)
-        correction = phrasebook(person.language).correction(version) if version > 1 else ""
+        correction = self.books.of(person.language).correction(version) if version > 1 else ""
         try:
             html = self.environment.render(
                 self.template, shared, letter=letter, correction=correction, fields=letter.fields
@@ -117,8 +130,22 @@ class Markup:
             raise InputError(self._blame(error)) from None
         if correction and (said := escape(correction)) not in html:  # the template leaves it out
             at = start.end() if (start := re.search(r"(?i)<body[^>]*>", html)) else len(html)
-            return f'{html[:at]}<div class="gap"><p class="correction">{said}</p></div>{html[at:]}'
-        return html
+            html = f'{html[:at]}<div class="gap"><p class="correction">{said}</p></div>{html[at:]}'
+        return self.merged(html, person)
+
+    def style(self, person: Assessment) -> Style:
+        head, book = self.letterhead(person.entity), self.books.of(person.language)
+        footer = self.shared(person.language, Dates(), person.entity)["footer"]
+        if footer:
+            footer = self.merged(
+                f"{footer} · {reference(self.config, book, person.id)}", person, False
+            )
+        return Style(person.language, head.colour, head.paper, footer_lines(footer))
+
+    def plain_style(self, language: str, entity: str = "") -> Style:
+        """For a page with no footer."""
+        head = self.letterhead(entity)
+        return Style(language, head.colour, head.paper, 1)
 
     def _blame(self, error: Exception) -> str:
         folder = self.config.letter.templates
@@ -137,23 +164,11 @@ class Markup:
         place = places[-1] if places else f"{folder}/{TEMPLATE}"
         return f"{place}: {str(what).rstrip('.')}. Mend it, and try `appraisal preview ID`."
 
-    def css(self, language: str) -> str:
-        settings = self.config.letter
-        colour = bytes.fromhex(settings.colour[1:])
-        built_in = self.environment.overlay(autoescape=False).get_template(f"default/{STYLE}")
-        return (
-            built_in.render(
-                paper=settings.paper,
-                fonts=f"{_FONTS[language]}, {_OTHER_SCRIPTS}",
-                colour=settings.colour,
-                ink=_legible(colour),
-                tint=_mixed(colour, 255, 0.92),
-                rule=_mixed(colour, 255, 0.7),
-            )
-            + f"\n{self.design.text(STYLE) or ''}"
-        )
+    def _css(self, style: Style) -> str:
+        fonts = self.books.record(style.language).fonts
+        return css(self.config, self.design, self.environment, style, fonts)
 
-    def self_contained(self, html: str, language: str) -> str:
+    def self_contained(self, html: str, style: Style) -> str:
         """A letter's HTML with its style and images inside it."""
 
         def inline(link: re.Match[str]) -> str:
@@ -167,25 +182,15 @@ class Markup:
 
         start = re.search(r"<meta charset[^>]*>|<head[^>]*>(?!\s*<meta charset)|$", html)
         at = start.end() if start else 0
-        return _LINKED.sub(inline, f"{html[:at]}\n<style>\n{self.css(language)}</style>{html[at:]}")
+        return _LINKED.sub(inline, f"{html[:at]}\n<style>\n{self.css(style)}</style>{html[at:]}")
+
+
+def _way(text: str) -> Safe:
+    """The attribute that sets a paragraph in its own direction."""
+    return Safe(' dir="rtl"' * (direction(text) == "rtl"))
 
 
 def _is_whole(template: str) -> bool:
     """Such as a copy of the built-in one, which has blocks too."""
     is_page = re.search(r"(?i)<(!doctype|html|body)\b", template)
     return bool(is_page and re.search(r"\bgrade\b(?! *%)|\binclude\b", template))
-
-
-def _mixed(colour: bytes, grey: int, share: float) -> str:
-    return "#" + bytes(round(part + (grey - part) * share) for part in colour).hex()
-
-
-def _legible(colour: bytes) -> str:
-    """The colour, darkened until it has WCAG's contrast of 4.5 to 1 with white."""
-
-    def luminance(shade: str) -> float:
-        parts = [((part / 255 + 0.055) / 1.055) ** 2.4 for part in bytes.fromhex(shade[1:])]
-        return float(0.2126 * parts[0] + 0.7152 * parts[1] + 0.0722 * parts[2])
-
-    shades = (_mixed(colour, 0, step / 20) for step in range(21))
-    return next(shade for shade in shades if 1.05 / (luminance(shade) + 0.05) >= 4.5)

@@ -13,7 +13,7 @@ from appraisal.base.dates import Dates
 from appraisal.base.storage import digest
 from appraisal.letters.markup import Markup
 from appraisal.records.assessment import Assessment
-from appraisal.records.edition import Approved, Edition, facts_and_basis
+from appraisal.records.edition import Approved, Edition, facts_and_basis, occasional_facts
 from appraisal.records.files import FORMAT
 
 
@@ -30,7 +30,7 @@ class Proof(NamedTuple):
 class Proofs:
     def __init__(self, markup: Markup, approved: Approved | None = None) -> None:
         self.markup, self.approved = markup, approved or Approved()
-        self.style = cache(lambda language: self._with_assets(markup.css(language)))
+        self.style = cache(lambda style: self._with_assets(markup.css(style)))
         self.scored = {k: [s.scored for s in each.scales] for k, each in markup.model.items()}
 
     def _with_assets(self, text: str) -> str:
@@ -60,6 +60,9 @@ class Proofs:
         grade = self.markup.config.grades[person.grade]
         if (facts, grade, previous) != (old.facts, old.grade, old.previous):
             return False
+        known = occasional_facts(person, person.earlier) if old.stated else {}
+        if any(old.stated.get(name, now) != now for name, now in known.items()):
+            return False
         if before := self.approved.before_refit:
             fitted_in, model = before
             if model.get(person.family) == self.markup.model[person.family]:
@@ -80,6 +83,11 @@ class Proofs:
     def _hashes(self, person: Assessment) -> tuple[str, str]:
         return facts_and_basis(vars(person), self.scored[person.family], self.approved.fitted_in)
 
+    def _stated(self, person: Assessment) -> dict[str, str]:
+        return occasional_facts(
+            person, self.markup.sentences(person.family, person.language).earlier(person)
+        )
+
     def _previous(self, person: Assessment) -> str:
         return "" if person.previous is None else self.markup.config.grades[person.previous]
 
@@ -88,8 +96,8 @@ class Proofs:
         edition = Edition(
             person.letter, version, self.markup.config.grades[person.grade], self._previous(person),
             person.language, person.email, dates, *self._hashes(person),
-            content=self._with_assets(html + self.style(person.language)),
+            content=self._with_assets(html + self.style(self.markup.style(person))),
             text=digest(html.encode()), sha256="", made_in=self.approved.next_release,
-            format=FORMAT,
+            format=FORMAT, stated=self._stated(person),
         )  # fmt: skip
         return Proof(person, html, edition)

@@ -13,7 +13,7 @@ from jinja2.visitor import NodeTransformer
 
 from appraisal.base import limits
 from appraisal.letters.design import BUILT_IN_NAMES
-from appraisal.letters.letter import Letter
+from appraisal.letters.letter import Letter, Row
 
 _LARGEST_NUMBER_BITS = 4096
 _SIZED_FILTERS = ("batch", "center", "indent", "round", "slice")
@@ -51,7 +51,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         """A letter's own fields are plain data, and need none of the sandbox's slow checks."""
-        if type(obj) is Letter and attribute in obj.__dict__:
+        if type(obj) in (Letter, Row) and attribute in obj.__dict__:
             return obj.__dict__[attribute]
         return super().getattr(obj, attribute)
 

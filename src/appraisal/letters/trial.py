@@ -7,8 +7,9 @@ from html import escape, unescape
 
 import pandas as pd
 
-from appraisal.base.languages import in_language
+from appraisal.base.merging import FIELD
 from appraisal.config.settings import Config
+from appraisal.config.texts import own_words, texts
 from appraisal.letters.issuing import issue
 from appraisal.letters.pdf.printer import Printer, no_glyph
 from appraisal.letters.proofs import Proof, Proofs
@@ -32,9 +33,10 @@ def telling_rows(people: pd.DataFrame, roster: Roster) -> list[int]:
         people = people.assign(goals=titles.reindex(people.index, fill_value=""))
     graded = people[people["grade"] != NO_GRADE]
     first: dict[object, int] = {}
-    for kind, alike in graded.groupby(["language", "grade_source", "family"]):
+    kinds = ["language", "grade_source", "family", *people.filter(["entity"]).columns]
+    for kind, alike in graded.groupby(kinds):
         first[kind] = int(alike.index[0])
-        for name in [*_OWN_TEXTS, *people.filter(regex="^(rater|cap|goals)$").columns]:
+        for name in [*_OWN_TEXTS, *people.filter(regex=f"^(rater$|cap$|goals$|{FIELD})").columns]:
             seen: set[str] = set()
             for row, text in zip(alike.index.tolist(), alike[name].tolist(), strict=True):
                 if not text.isascii() and not seen.issuperset(text):
@@ -80,16 +82,8 @@ def _worded(proofs: Proofs, person: Assessment) -> Proof:
 
 def _wording(config: Config, language: str) -> str:
     """The config's words that only some letters hold."""
-    schemes = (config, *config.families.values())
-    indicators = [each for scheme in schemes for each in scheme.indicators.values()]
-    texts = [*config.grades, *config.meanings.values(), *(each.advice or "" for each in indicators)]
-    texts += [
-        *config.adjustments,
-        *config.columns.comment,
-        *(c.reason for c in config.caps.values()),
-    ]
-    texts += [level for each in indicators for level in each.levels or []]
-    return "".join(in_language(text, language) for text in texts)
+    worded = [*(each.wording for each in texts(config)), *config.wording.values()]
+    return "".join([*own_words(config), *(config.local(each, language) for each in worded)])
 
 
 def _beyond_ascii(text: str) -> str:
@@ -99,5 +93,7 @@ def _beyond_ascii(text: str) -> str:
 def _undrawn(printer: Printer, language: str, characters: set[str]) -> list[str]:
     listed = sorted(characters)
     lines = (escape(" ".join(listed[start : start + 20])) for start in range(0, len(listed), 20))
-    _, missing = printer.whole(language).pdf(f'<html lang="{language}"><p>' + "<p>".join(lines))
+    _, missing = printer.whole(printer.markup.plain_style(language)).pdf(
+        f'<html lang="{language}"><p>' + "<p>".join(lines)
+    )
     return [each for each in missing if each in characters]

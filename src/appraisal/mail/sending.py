@@ -24,7 +24,8 @@ _REMEDIES = {
 class Mailing:
     def __init__(self, release: Release, ledger: Ledger) -> None:
         self.release, self.ledger, self.editions = release, ledger, release.editions()
-        people = release.people()
+        self.people = people = release.people()
+        self.rows = {who: row for row, who in enumerate(people["id"])}
         self.held = unaddressed(self.editions, zip(people["id"], people["email"], strict=True))
         self.parcels = {who: Parcel.of(who, each) for who, each in self.editions.items()}
         self.passwords: dict[str, str] = {}
@@ -145,7 +146,8 @@ class Mailing:
         edition, password = self.editions[who], self.passwords.get(who, "")
         drafts = ", ".join(Path(each).name for each in self.old_drafts.get(who, []))
         pdf = self.release.letter(edition.sha256)
-        return composer.compose(self.address(who), edition, pdf, password, drafts)
+        person = {name: column[self.rows[who]] for name, column in self.people.items()}
+        return composer.compose(self.address(who), person, edition, pdf, password, drafts)
 
     def superseded(self, due: list[str]) -> Iterator[str]:
         """A line for each letter that has gone, and that sending another does not put right."""

@@ -7,28 +7,26 @@ from itertools import cycle
 import pandas as pd
 
 from appraisal.assess import marks
+from appraisal.base.merging import FIELD
 from appraisal.base.storage import as_json
 from appraisal.letters.pdf.printer import Printer
-from appraisal.letters.proofs import Proofs
+from appraisal.letters.proofs import Proof, Proofs
 from appraisal.pipeline.outcome import Outcome
 from appraisal.pipeline.plan import Plan
-from appraisal.records.edition import Edition
 from appraisal.records.files import MODEL, ROSTER
 from appraisal.records.model import Scale
-from appraisal.records.roster import ASSESSED, FIELD, GRADES, NO_GRADE, TEXTS, Roster
+from appraisal.records.roster import ASSESSED, GRADES, NO_GRADE, TEXTS, Roster
 
 _PEOPLE = {"Alex Example": 1.0, "Billie Sample": 0.5, "Charlie Specimen": 0.0}  # how well each did
 
 
-def fictional_letters(plan: Plan) -> Iterator[tuple[Edition, bytes]]:
+def fictional_letters(plan: Plan) -> Iterator[tuple[Proof, bytes]]:
     real = Outcome.planned(plan)
     stored = {ROSTER: lambda: as_json(_roster(real).to_json()), MODEL: lambda: as_json(real.model)}
     outcome = replace(real, stored=stored)
-    printer = Printer(outcome.markup)
     proofs = list(map(Proofs(outcome.markup).first, outcome.assessments()))
-    pdfs = printer.pdfs(proofs)
-    printer.remarks.stop_on_problems()
-    return ((proof.edition, pdfs[proof.person.id]) for proof in proofs)
+    pdfs = Printer(outcome.markup).all_of(proofs)
+    return ((proof, pdfs[proof.person.id]) for proof in proofs)
 
 
 def _roster(real: Outcome) -> Roster:
@@ -51,8 +49,16 @@ def _roster(real: Outcome) -> Roster:
         for scale in real.model[family].scales
     }
     own, none = pd.DataFrame(values), pd.DataFrame()
-    cohorts = {family: replace(cohort, values=own, history=none, counts={}, goals={})}
+    cohorts = {
+        family: replace(
+            cohort, values=own, history=none, counts={}, goals={}, targets={}, recent=[]
+        )
+    }
     people = people.assign(**{FIELD + key: "Example" for key in real.config.fields})
+    if real.config.entities:
+        people = people.assign(
+            entity=real.roster.people["entity"].loc[cohort.values.index].mode()[0]
+        )
     if roles.score and not real.config.by_marks:
         starts = marks.stated_thresholds(real.config, family) or [50.0]
         people = people.assign(official=[starts[-1], starts[0], starts[0] / 2], decimals=1)

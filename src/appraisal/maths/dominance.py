@@ -15,7 +15,6 @@ from appraisal.maths.table import MISSING, Flags, Floats, Ints
 
 LEAST_SUPPORT = 5
 LEAST_CONFIDENCE = 0.6
-_MOST_CONDITIONS = 3
 _MOST_RULES = 8  # for each conclusion
 _BEAM = 12
 _BATCH_WORDS = 1 << 16
@@ -29,30 +28,33 @@ def meets(conditions: Sequence[Condition], levels: Ints) -> Flags:
 
 
 def ordered_rules(
-    levels: Ints, sizes: Mapping[int, int], grades: Ints, classes: int
+    levels: Ints, sizes: Mapping[int, int], grades: Ints, classes: int, one_sided: bool = False
 ) -> list[Pattern]:
     """A few short rules for each conclusion, each too strong to be chance.
 
     `sizes` gives the attributes to use, with how many levels each has.
     "At least" conclusions use only "at least" conditions, and likewise "at most". A middle grade
-    also gets "exactly" rules, which use both.
+    also gets "exactly" rules, which use both. `one_sided` leaves those out, and keeps to rules that
+    are short and broad enough to hold on new rows as well.
     """
     upward = [Condition(a, low, size - 1) for a, size in sizes.items() for low in range(1, size)]
     downward = [Condition(a, 0, high) for a, size in sizes.items() for high in range(size - 1)]
     goals: list[tuple[Relation, int, Flags, list[Condition]]] = []
     goals += [("at least", g, grades >= g, upward) for g in range(classes - 1, 0, -1)]
     goals += [("at most", g, grades <= g, downward) for g in range(classes - 1)]
-    goals += [("exactly", g, grades == g, upward + downward) for g in range(1, classes - 1)]
+    if not one_sided:
+        goals += [("exactly", g, grades == g, upward + downward) for g in range(1, classes - 1)]
+    longest, fewest = (2, 15) if one_sided else (3, LEAST_SUPPORT)
     return [
         Pattern(conditions, relation, decision, rows, support)
         for relation, decision, wanted, pool in goals
         if pool and 0 < wanted.sum() < len(wanted)
-        for conditions, rows, support in _cover(levels, pool, wanted)
+        for conditions, rows, support in _cover(levels, pool, wanted, longest, fewest)
     ]
 
 
 def _cover(
-    levels: Ints, pool: list[Condition], wanted: Flags
+    levels: Ints, pool: list[Condition], wanted: Flags, longest: int, fewest: int
 ) -> list[tuple[list[Condition], int, int]]:
     """Beam-search the conjunctions, then take those that account for most new rows in turn."""
     meeting, target = np.array([pack(meets([each], levels)) for each in pool]), pack(wanted)
@@ -61,7 +63,7 @@ def _cover(
     for _ in range(_MOST_RULES):
         best, best_merit = None, 0.0
         beam: Ints = np.zeros((1, 0), np.int64)
-        for length in range(1, _MOST_CONDITIONS + 1):
+        for length in range(1, longest + 1):
             if not len(options := _extended(beam, len(pool))):
                 break
             rows, support, new = _counts(meeting, options, target, unexplained)
@@ -69,7 +71,7 @@ def _cover(
             # By Chernoff's bound, no conjunction this long is so surprising by chance (p < 0.05).
             needed = math.log(math.comb(len(pool), length) / 0.05)
             merit = surprise * new / support.clip(min=1)
-            sound = (surprise > needed) & (support >= LEAST_CONFIDENCE * rows)
+            sound = (surprise > needed) & (support >= LEAST_CONFIDENCE * rows) & (rows >= fewest)
             net = np.where(sound & (new >= LEAST_SUPPORT), merit / length**0.25, 0)
             if net[i := int(net.round(9).argmax())] > best_merit:
                 best, best_merit = (options[i], int(rows[i]), int(support[i])), net[i]

@@ -35,3 +35,17 @@ class Rule:
     grade: int
     support: int
     coverage: float
+
+
+@dataclass(frozen=True)
+class Curve:
+    """What an attribute adds to someone's merit, in logits: straight lines between these points."""
+
+    values: list[float]
+    merits: list[float]
+
+
+@dataclass(frozen=True)
+class Likelihood:
+    curves: list[Curve]
+    starts: list[float]  # the merit at which each grade after the first is as likely as not

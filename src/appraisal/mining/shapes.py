@@ -1,17 +1,10 @@
 """The JSON shapes of trees and rules, shared by `analysis.json` and `appraisal mine`."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
+from appraisal.base.text import plain
 from appraisal.maths.tree import LEAF, Tree
-
-
-@lru_cache(4096)
-def plain(value: str) -> str | int:
-    """Whole numbers become JSON numbers, where that loses nothing."""
-    return int(value) if re.fullmatch(r"0|-?[1-9][0-9]{0,8}", value) else value
 
 
 def rule_shape(

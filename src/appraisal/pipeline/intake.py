@@ -5,6 +5,7 @@ from dataclasses import replace
 import pandas as pd
 from pydantic_core import from_json
 
+from appraisal.archive.history import Earlier
 from appraisal.archive.leftovers import compared, leftovers
 from appraisal.archive.release import Release
 from appraisal.base.errors import InputError, some
@@ -32,11 +33,14 @@ def take_in(plan: Plan) -> Ingested:
             f"`input` in {plan.project.settings_of(config.period)}."
         ]
     else:
-        by_row = release and config.columns.id == ROW_NUMBER
+        by_row = config.columns.id == ROW_NUMBER
         approved = pd.DataFrame(release.people()) if release and by_row else None
         fitted = plan.archive.required(config.period, plan.fitted_in) if plan.frozen else None
         is_old = bool(fitted and fitted.approval.format == 1)
-        past = Past(_history(plan, notices), told, approved, plan.frozen, is_old)
+        history = _history(plan, notices)
+        read = [each for each, _ in history]
+        recent = {read.index(e): e.title for e in plan.history.recent if e in read and not by_row}
+        past = Past([rows for _, rows in history], told, approved, plan.frozen, is_old, recent)
         ingested = ingest(config, plan.read_files(), past)
     roster = ingested.roster
     if not plan.frozen:
@@ -81,11 +85,11 @@ def _from_release(plan: Plan, release: Release, told: pd.DataFrame | None) -> In
     return Ingested(roster, {}, lambda: from_json(release.read(CELLS)), [f"{release.folder}."])
 
 
-def _history(plan: Plan, notices: list[str]) -> list[list[Source] | SealedRows]:
-    found: list[list[Source] | SealedRows] = []
+def _history(plan: Plan, notices: list[str]) -> list[tuple[Earlier, list[Source] | SealedRows]]:
+    found: list[tuple[Earlier, list[Source] | SealedRows]] = []
     for each in plan.history.entries:
         if each.tables:
-            found += [each.tables] * (not plan.gone_among(each.tables))
+            found += [(each, each.tables)] * (not plan.gone_among(each.tables))
         elif not each.release:
             notices += [f"{each.name} has left the archive, so it is not learned from."] * (
                 not plan.frozen
@@ -93,7 +97,8 @@ def _history(plan: Plan, notices: list[str]) -> list[list[Source] | SealedRows]:
         elif each.release.config.grades != plan.config.grades:
             notices.append(f"{each.name} had other grades, so it is not learned from or cited.")
         else:
-            found.append(SealedRows(each.release.config, Roster.parse(each.release.read(ROSTER))))
+            roster = Roster.parse(each.release.read(ROSTER))
+            found.append((each, SealedRows(each.release.config, roster)))
     return found
 
 

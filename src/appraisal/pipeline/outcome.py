@@ -24,6 +24,7 @@ from appraisal.base.storage import parse
 from appraisal.base.text import tidy
 from appraisal.config.settings import Config
 from appraisal.fit.bands import fit_banding
+from appraisal.fit.guides import fit_guide
 from appraisal.fit.rough import fit_rough
 from appraisal.fit.training import Training
 from appraisal.fit.trees import fit_tree
@@ -35,8 +36,18 @@ from appraisal.pipeline.intake import take_in
 from appraisal.pipeline.plan import Plan, sealed_design
 from appraisal.pipeline.receipt import cached_receipt
 from appraisal.records.assessment import Assessment
-from appraisal.records.files import BANDS, CELLS, EVIDENCE, MODEL, ROSTER, ROUGH, TREES
-from appraisal.records.model import Banding, FamilyModel, Model, RoughFit, TreeFit
+from appraisal.records.files import (
+    BANDS,
+    CELLS,
+    EVIDENCE,
+    GUIDES,
+    MODEL,
+    ROSTER,
+    ROUGH,
+    SETTINGS,
+    TREES,
+)
+from appraisal.records.model import Banding, FamilyModel, Guide, Model, RoughFit, TreeFit
 from appraisal.records.roster import NO_GRADE, Roster
 
 T = TypeVar("T")
@@ -49,6 +60,7 @@ class Outcome:
     stored: Mapping[str, Callable[[], bytes]]  # by the file's name
     read_design: Callable[[], Design]
     read_tables: Callable[[], Ingested] | None = None
+    release: Release | None = None  # whose model it has
 
     @classmethod
     def planned(cls, plan: Plan, at_hand: list[Path] | None = None) -> Outcome:
@@ -58,12 +70,15 @@ class Outcome:
         stored = {path.name: path.read_bytes for path in at_hand}
         if (release := plan.release()) and plan.frozen:
             stored.setdefault(MODEL, partial(release.read, MODEL))
-        return cls(plan.config, plan.files, stored, plan.read_design, partial(take_in, plan))
+        return cls(
+            plan.config, plan.files, stored, plan.read_design, partial(take_in, plan), release
+        )
 
     @classmethod
     def released(cls, release: Release) -> Outcome:
         stored = {name: partial(release.record, name) for name in EVIDENCE}
-        return cls(release.config, release.approval.files, stored, partial(sealed_design, release))
+        design = partial(sealed_design, release)
+        return cls(release.config, release.approval.files, stored, design, None, release)
 
     def _stored(self, name: str, kind: type[T]) -> T | None:
         return parse(self.stored[name](), kind) if name in self.stored else None
@@ -109,6 +124,13 @@ class Outcome:
         }
 
     @cached_property
+    def fitted_guides(self) -> dict[str, Guide]:
+        return self._stored(GUIDES, dict[str, Guide]) or {
+            family: fit_guide(training, self.roster.cohorts[family].values, self.trees[family])
+            for family, training in self.trainings.items()
+        }
+
+    @cached_property
     def model(self) -> Model:
         return self._stored(MODEL, Model) or {
             family: FamilyModel(
@@ -116,8 +138,26 @@ class Outcome:
                 self.trees[family],
                 self.rough[family],
                 fit_weighting(training, self.rough[family]),
+                self.fitted_guides[family],
             )
             for family, training in self.trainings.items()
+        }
+
+    @cached_property
+    def guides(self) -> dict[str, Guide]:
+        """The model's own. For one of format 1, they are fitted from what it was fitted from."""
+        own = {family: each.guide for family, each in self.model.items() if each.guide}
+        if own or not self.release:
+            return own
+        basis = self.release.fitted_from()
+        config, roster = Config.model_validate_json(basis[SETTINGS]), Roster.parse(basis[ROSTER])
+        return {
+            family: fit_guide(
+                Training.of(config, roster, family, each.banding),
+                roster.cohorts[family].values,
+                each.tree,
+            )
+            for family, each in self.model.items()
         }
 
     @cached_property
@@ -129,7 +169,7 @@ class Outcome:
         people = self.people
         if rows is not None:
             people = people.assign(grade=people["grade"].where(people.index.isin(rows), NO_GRADE))
-        return assessments(self.config, self.roster, self.model, people)
+        return assessments(self.config, self.roster, self.model, self.guides, people)
 
     @cached_property
     def markup(self) -> Markup:

@@ -22,7 +22,7 @@ from appraisal.config.parts import Parts
 from appraisal.config.settings import PROJECT_WIDE, Config
 from appraisal.config.tables import Source
 from appraisal.ingest.files import is_among, read_files
-from appraisal.letters.design import Design
+from appraisal.letters.design import Design, named_files
 from appraisal.pipeline.periods import gone_tables
 from appraisal.records.edition import Approved, Edition
 from appraisal.records.files import MODEL
@@ -30,8 +30,8 @@ from appraisal.records.model import Model
 
 # The settings that change how a letter is worded or styled, and none of its facts.
 _LOOK = (
-    "organisation", "meanings", "letter", "indicators.label", "indicators.unit",
-    "indicators.advice",
+    "organisation", "meanings", "letter", "entities", "wording", "languages", "indicators.label",
+    "indicators.unit", "indicators.advice",
 )  # fmt: skip
 
 
@@ -235,9 +235,10 @@ def sealed_design(release: Release) -> Design:
 
 def _design(project: Project, config: Config, release: Release | None) -> Design:
     """An earlier period keeps the templates that it had, since the folder has moved on."""
-    files = {"templates", "logo"}
     if project.earlier and release:
-        now, then = (each.letter.model_dump(include=files) for each in (config, release.config))
+        now, then = (
+            (each.letter.templates, named_files(each)) for each in (config, release.config)
+        )
         if now == then:
             return sealed_design(release).with_built_in()
     return Design.of(project, config)

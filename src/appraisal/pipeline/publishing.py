@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from appraisal.base.errors import Failure, counted
-from appraisal.base.storage import file_digests, load, save
+from appraisal.base.storage import file_digests, load, save, write
 from appraisal.letters.cache import LetterCache
 from appraisal.pipeline import edited
 from appraisal.pipeline.plan import Plan
 from appraisal.pipeline.receipt import Receipt
 from appraisal.records.edition import Editions
-from appraisal.records.files import EDITIONS, LETTERS, REPORT_FILES
+from appraisal.records.feedback import by_id
+from appraisal.records.files import ADVICE, EDITIONS, FEEDBACK, LETTERS, REPORT_FILES
 from appraisal.records.tally import Tally
 
 
@@ -24,9 +25,10 @@ def publish(plan: Plan, tally: Tally, manifests: list[Path]) -> str:
     shutil.rmtree(new, ignore_errors=True)
     new.mkdir(parents=True)
     try:
+        editions = _add_letters(plan, tally, manifests, new / LETTERS) if manifests else {}
+        write(plan.work / FEEDBACK, _feedback(plan, editions))
         for name in REPORT_FILES:
             shutil.copyfile(plan.work / name, new / name)
-        editions = _add_letters(plan, tally, manifests, new / LETTERS) if manifests else {}
         plan.require_unchanged()  # an edit meanwhile would make all of this stale
         rescued = edited.rescue(plan)
         if target.exists():
@@ -64,6 +66,22 @@ def _add_letters(plan: Plan, tally: Tally, manifests: list[Path], folder: Path) 
     save(plan.work / EDITIONS, editions)
     cache.keep_only(set(used))
     return editions
+
+
+def _feedback(plan: Plan, editions: Editions) -> bytes:
+    """A letter that other software worded keeps the aims that it gives."""
+    advice, release = (plan.work / ADVICE).read_bytes(), plan.release()
+    carried = {
+        each.made_in for each in editions.values() if release and each.made_in <= release.number
+    }
+    makers = (plan.archive.required(plan.config.period, number) for number in sorted(carried))
+    if not (others := [each for each in makers if each.approval.software != plan.software]):
+        return advice
+    lines = by_id(advice)
+    for maker in others:
+        then = by_id(maker.record(FEEDBACK))
+        lines |= {who: then[who] for who, each in editions.items() if each.made_in == maker.number}
+    return b"".join(lines.values())
 
 
 def _start_again(manifests: list[Path], fault: str) -> Failure:

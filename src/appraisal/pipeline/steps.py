@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from appraisal.base.errors import counted
-from appraisal.base.storage import as_json, load, replacing, save, save_lines, write
+from appraisal.base.storage import as_json, load, replacing, save, write
 from appraisal.letters.cache import LetterCache
 from appraisal.letters.issuing import issue
 from appraisal.letters.markup import Markup
@@ -19,6 +19,7 @@ from appraisal.letters.proofs import Proofs
 from appraisal.pipeline import publishing
 from appraisal.records.assessment import read_assessments
 from appraisal.records.edition import Editions
+from appraisal.records.feedback import line_of
 from appraisal.records.files import MODEL
 from appraisal.records.model import Model
 from appraisal.records.tally import Tally
@@ -65,6 +66,17 @@ def rough_set(job: Job, rough: Path) -> str:
     )
 
 
+def guide(job: Job, guides: Path) -> str:
+    save(guides, found := _outcome(job).fitted_guides)
+    return "\n".join(
+        f"{family}: {counted(len(each.rules), 'rule')}; the tree is "
+        f"{'smoothed' if each.smoothed_tree else 'plain'}."
+        if each.likelihood
+        else f"{family}: no likelihood of a grade is used."
+        for family, each in found.items()
+    )
+
+
 def fuse(job: Job, model: Path) -> str:
     save(model, found := _outcome(job).model)
     return "\n".join(
@@ -78,9 +90,12 @@ def approved_model(job: Job, model: Path) -> str:
     return f"The model is that of the release with the hash {job.plan.approved}."
 
 
-def assess(job: Job, assessed: Path) -> str:
+def assess(job: Job, assessed: Path, advice: Path) -> str:
     outcome = _outcome(job)
-    save_lines(assessed, outcome.assessments())
+    with replacing(assessed) as whole, replacing(advice) as aims:
+        for person in outcome.assessments():
+            whole.write(as_json(person) + b"\n")
+            aims.write(as_json(line_of(person, outcome.config.grades, outcome.model)) + b"\n")
     return "\n".join(f"{n:,} {why}" for why, n in outcome.people["status"].value_counts().items())
 
 

@@ -22,6 +22,28 @@ class Goal(NamedTuple):
     unit: str
 
 
+class Earlier(NamedTuple):
+    """The same person's results in an earlier period."""
+
+    period: str  # or "", if it has no name
+    values: list[float | None]
+    goals: dict[str, float]  # the attainment of those that they still have
+
+    @property
+    def facts(self) -> tuple[object, ...]:
+        return self.values, sorted(self.goals.items())
+
+    @property
+    def is_known(self) -> bool:
+        return bool(self.goals) or any(each is not None for each in self.values)
+
+
+class Target(NamedTuple):
+    actual: float
+    target: float  # for their share of full time
+    unit: str
+
+
 @dataclass(frozen=True)
 class Assessment:
     """Lists run parallel to the family's scales. Score, weights and points are in tenths."""
@@ -43,10 +65,12 @@ class Assessment:
     levels: list[int]
     weights: list[int]
     points: list[int]
-    reason: Pattern | None
+    reason: Pattern | None  # the rule or path that the letter cites
+    in_ten: int | None  # for how many like them it holds, at least; None if that is not known
     strengths: list[int]
-    outlook: Outlook  # steps that reach a grade, steps with most to gain, or what to keep up
-    steps: list[tuple[int, int]]  # (indicator, level)
+    room: list[tuple[int, float | None]]  # each with what is typical of the next grade
+    outlook: Outlook  # steps that reach a grade, a modest step, or the top grade to keep
+    steps: list[tuple[int, float]]  # each indicator's aim, as a value
     reaches: int | None  # the grade that the model gives after the steps
     shown_score: str = ""  # the organisation's own, at its own precision
     marks: list[float] = field(default_factory=list)  # the points, where marks are added up
@@ -58,6 +82,9 @@ class Assessment:
     goals: list[Goal] = field(default_factory=list)
     comments: dict[str, str] = field(default_factory=dict)  # by heading, where there are several
     fields: dict[str, str] = field(default_factory=dict)
+    entity: str = ""  # whose letterhead and signatory they get
+    targets: dict[str, Target] = field(default_factory=dict)
+    earlier: list[Earlier] = field(default_factory=list)  # oldest first
 
 
 def read_assessments(path: Path, shard: int = 0, shards: int = 1) -> Iterator[Assessment]:

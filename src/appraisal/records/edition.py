@@ -7,7 +7,8 @@ from datetime import date
 from typing import Any
 
 from appraisal.base.dates import Dates
-from appraisal.base.storage import fingerprint
+from appraisal.base.storage import digest, fingerprint
+from appraisal.records.assessment import Assessment, Earlier
 from appraisal.records.model import Model
 
 # Releases store hashes of these, so a new fact may join only those letters that have it.
@@ -17,6 +18,7 @@ _FURTHER_FACTS = (
     "shown_score", "adjustments", "cap", "cap_reason", "rater", "raters", "goals", "comments",
     "fields",
 )  # fmt: skip
+EARLIER = "results in "
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,9 @@ class Edition:
     sha256: str  # of the PDF
     made_in: int  # the release that first held the PDF
     format: int  # and that release's format
+    stated: dict[str, str] = field(
+        default_factory=dict
+    )  # those of `occasional_facts` that it gives
 
 
 Editions = dict[str, Edition]  # by id
@@ -50,6 +55,17 @@ def facts_and_basis(
     further = [(name, _sorted(person[name])) for name in _FURTHER_FACTS if person.get(name)]
     basis = fitted_in, [value for shown, value in values if not shown]
     return fingerprint([*facts, *further])[:32], fingerprint(basis)[:16]
+
+
+def occasional_facts(person: Assessment, earlier: list[Earlier]) -> dict[str, str]:
+    """Hashes of the facts that a letter may well lack, and that may later be lost with a period.
+
+    One counts only while both the letter and the input have it.
+    """
+    facts: dict[str, Any] = {EARLIER + each.period: each.facts for each in earlier}
+    facts |= {"entity": person.entity} if person.entity else {}
+    facts |= {"targets": _sorted(person.targets)} if person.targets else {}
+    return {name: digest(repr(each).encode())[:12] for name, each in facts.items()}
 
 
 def _sorted(fact: Any) -> Any:

@@ -2,10 +2,12 @@
 
 ROSTER, CELLS = "roster.json", "cells.json"
 BANDS, TREES, ROUGH, MODEL = "bands.json", "trees.json", "rough.json", "model.json"
+GUIDES, ADVICE, FEEDBACK = "guides.json", "advice.jsonl", "feedback.jsonl"
 ASSESSMENTS, FAIRNESS, EDITIONS = "assessments.jsonl", "fairness.json", "letters.json"
 RESULTS, SETTINGS, LETTERS = "results.csv", "config.json", "letters"
 
-REPORT_FILES = ("analysis.json", RESULTS, "results.xlsx", "summary.html")
+REPORTS = ("analysis.json", RESULTS, "results.xlsx", "summary.html")
+REPORT_FILES = (*REPORTS, FEEDBACK)  # all that is published, besides the letters
 EVIDENCE = (ROSTER, CELLS, MODEL, ASSESSMENTS, FAIRNESS)
 
 FORMAT = 2  # of the releases that are sealed now

@@ -7,7 +7,7 @@ Indicators are referred to by their place in `scales`, grades by their place in 
 from dataclasses import dataclass, field
 from typing import Literal
 
-from appraisal.maths.patterns import Pattern, Rule
+from appraisal.maths.patterns import Likelihood, Pattern, Rule
 
 SMALLEST_GROUP = 5  # no statistic is given on fewer people
 
@@ -35,6 +35,11 @@ class Scale:
     knots: list[tuple[float, float]] = field(default_factory=list)
 
     @property
+    def sign(self) -> int:
+        """What a value is multiplied by, so that higher is better."""
+        return -1 if self.better == "lower" else 1
+
+    @property
     def size(self) -> int:
         return len(self.cuts) + 1 if self.kind == "numbers" else len(self.names)
 
@@ -48,14 +53,18 @@ class Banding:
 
 
 @dataclass(frozen=True)
-class TreeFit:
-    """The arrays are those of `maths.tree.Tree`. A value of `Scale.size` stands for "missing"."""
+class Nodes:
+    """The arrays of a `maths.tree.Tree`. A value of `Scale.size` stands for "missing"."""
 
-    entropy: float
-    gains: list[float]
     attribute: list[int]
     counts: list[list[int]]
     edges: list[tuple[int, int, int]]
+
+
+@dataclass(frozen=True)
+class TreeFit(Nodes):
+    entropy: float
+    gains: list[float]
     accuracy: float
     commonest: float
     standard_error: float
@@ -95,11 +104,38 @@ class Weighting:
 
 
 @dataclass(frozen=True)
+class Norms:
+    """What is usual on an indicator. Values are multiplied by its sign, so higher is better."""
+
+    median: float | None  # in the period
+    typical: list[float | None]  # for each grade, the round median of those who were given it
+    spread: float  # the size of a demanding step; 0 if none can be named
+    grain: float  # aims are multiples of this
+    best: float  # and never pass this
+
+
+@dataclass(frozen=True)
+class Guide:
+    """What chooses a letter's facts and sizes its advice. It never sets a grade."""
+
+    norms: list[Norms]
+    likelihood: Likelihood | None  # of values times their signs; None unless it beats guessing
+    smoothed_tree: Nodes | None  # None where the plain tree is used
+    rules: list[Pattern]  # "at least" and "at most", surest first
+    paths: list[Pattern]  # of the tree that is used
+
+
+@dataclass(frozen=True)
 class FamilyModel:
     banding: Banding
     tree: TreeFit | None  # these two are None where nobody was rated
     rough: RoughFit | None
     weighting: Weighting
+    guide: Guide | None = None  # a model of format 1 has none
+
+    @property
+    def used_tree(self) -> Nodes | None:
+        return (self.guide and self.guide.smoothed_tree) or self.tree
 
     @property
     def scales(self) -> list[Scale]:

@@ -13,6 +13,7 @@ from appraisal.maths.table import Flags
 
 ASSESSED = "assessed"
 NOT_RATED = "not rated"
+EXCLUDED, ABSENT = "excluded: ", "not in "  # before the reason, and the table
 NO_GRADE = -1
 
 # The columns of `Roster.people`. Grades are places in the config's `grades`, or NO_GRADE.
@@ -21,10 +22,19 @@ TEXTS = (
     "override_who", "override_when", "override_why",
 )  # fmt: skip
 GRADES = ("rating", "override", "previous")
-# Where the config names them, there are also `manager_id`, `rater`, `potential`, `cap` (the column
-# of the cap that applies), `official` and its `decimals`, and a column for each of these:
-COMMENT, FIELD, ADJUSTMENT = "comment:", "field:", "adjustment:"
+# Where the config names them, there are also `manager_id`, `rater`, `potential`, `entity`, `cap`
+# (the column of the cap that applies), `official` and its `decimals`, and a column for each of:
+COMMENT, ADJUSTMENT = "comment:", "adjustment:"  # and `merging.FIELD`
 OVERRIDE = ("override", "override_who", "override_when", "override_why")  # a `Decision`
+
+
+@dataclass(frozen=True)
+class Recent:
+    """A cohort's results in an earlier period, with a row for each who was in it."""
+
+    period: str
+    values: pd.DataFrame  # with the indicators that still mean the same
+    goals: pd.DataFrame  # `row`, `title` and `attainment`
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,8 @@ class Cohort:
     steps: dict[str, list[float]]  # the levels' numbers, of the indicators that are means of those
     counts: dict[str, list[int]]  # how many raters each value is the mean of
     goals: dict[str, pd.DataFrame]  # by indicator: each goal's `row` in the roster, and a `Goal`
+    targets: dict[str, pd.DataFrame]  # by indicator: each `row`, and a `Target`
+    recent: list[Recent]  # oldest first
 
     def of_rows(self, kept: Flags) -> Cohort:
         """`kept` has a flag for each of its people."""
@@ -78,6 +90,12 @@ class Roster:
                 "values": to_columns(cohort.values),
                 "history": to_columns(cohort.history),
                 "goals": {name: to_columns(each) for name, each in cohort.goals.items()},
+                "targets": {name: to_columns(each) for name, each in cohort.targets.items()},
+                "recent": [
+                    {"period": each.period, "rows": each.values.index.tolist(),
+                     "values": to_columns(each.values), "goals": to_columns(each.goals)}
+                    for each in cohort.recent
+                ],
             }
             for name, cohort in self.cohorts.items()
         }  # fmt: skip
@@ -88,7 +106,7 @@ class Roster:
         stored = from_json(data)
         cohorts = {
             name: Cohort(
-                _measures(each["values"]).set_axis(pd.Index(each["rows"], dtype=np.int64)),
+                _by_row(each),
                 _measures(each["history"]),
                 each["history_grades"],
                 each["percent"],
@@ -98,6 +116,11 @@ class Roster:
                 each.get("steps", {}),
                 each.get("counts", {}),
                 {k: pd.DataFrame(v, dtype=object) for k, v in each.get("goals", {}).items()},
+                {k: pd.DataFrame(v, dtype=object) for k, v in each.get("targets", {}).items()},
+                [
+                    Recent(one["period"], _by_row(one), pd.DataFrame(one["goals"], dtype=object))
+                    for one in each.get("recent", [])
+                ],
             )
             for name, each in stored["cohorts"].items()
         }
@@ -116,10 +139,15 @@ def to_columns(frame: pd.DataFrame) -> dict[str, list[Any]]:
     return {str(name): column.tolist() for name, column in frame.items()}
 
 
-def _measures(columns: dict[str, list[Any]]) -> pd.DataFrame:
+def _by_row(stored: dict[str, Any]) -> pd.DataFrame:
+    return _measures(stored["values"], pd.Index(stored["rows"], dtype=np.int64))
+
+
+def _measures(columns: dict[str, list[Any]], rows: pd.Index | None = None) -> pd.DataFrame:
     return pd.DataFrame(
         {
             name: np.array(values, object if values and isinstance(values[0], str) else np.float64)
             for name, values in columns.items()
-        }
+        },
+        rows,
     )

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from appraisal.assess.scoring import as_tree
+from appraisal.base.text import plain
 from appraisal.config.settings import Config
 from appraisal.i18n.phrases import phrasebook
 from appraisal.maths.patterns import Pattern
-from appraisal.mining.shapes import nested_tree, plain, rule_shape
-from appraisal.records.model import FamilyModel, Model, RoughFit, Scale
+from appraisal.mining.shapes import nested_tree, rule_shape
+from appraisal.records.model import FamilyModel, Model, Nodes, RoughFit, Scale
 
 
 def analysis(config: Config, model: Model) -> dict[str, Any]:
@@ -23,6 +24,12 @@ def _family(model: FamilyModel, grades: list[str]) -> dict[str, Any]:
     def keyed(values: Iterable[Any]) -> dict[str, Any]:
         return dict(zip(names, values, strict=True))
 
+    def nested(tree: Nodes | None) -> Any:
+        return tree and nested_tree(
+            as_tree(tree), names, lambda a, v: book.branch(scales[a], v), grades
+        )
+
+    guide = model.guide
     described: dict[str, Any] = {
         "rated": model.banding.rated,
         "learned_from": "history" if model.banding.from_history else "input",
@@ -38,12 +45,15 @@ def _family(model: FamilyModel, grades: list[str]) -> dict[str, Any]:
             "why_not": weighting.distrust,
             "p_value": weighting.p_value,
             "tree": bool(fit and fit.trusted),
+            "likelihood": bool(guide and guide.likelihood),
             "accuracy": fit and fit.accuracy,
             "commonest_grade_accuracy": fit and fit.commonest,
             "standard_error": fit and fit.standard_error,
             "leaks": model.banding.leaks,
         },
         **dict.fromkeys(("entropy", "gains", "tree", "gamma", "roughness", "significance")),
+        "smoothed_tree": nested(guide.smoothed_tree if guide else None),
+        "letter_rules": [_ordered(each, scales, grades) for each in (guide.rules if guide else [])],
         **{key: [] for key in ("core", "reducts", "reduct", "rules")},
     }
     if fit and model.rough:
@@ -51,9 +61,7 @@ def _family(model: FamilyModel, grades: list[str]) -> dict[str, Any]:
             "entropy": fit.entropy,
             "gains": keyed(fit.gains),
             "conditional_entropy": keyed(max(fit.entropy - gain, 0) for gain in fit.gains),
-            "tree": nested_tree(
-                as_tree(fit), names, lambda a, v: book.branch(scales[a], v), grades
-            ),
+            "tree": nested(fit),
             **_rough(model.rough, scales, grades),
         }
     return described
@@ -68,19 +76,6 @@ def _rough(rough: RoughFit, scales: list[Scale], grades: list[str]) -> dict[str,
 
     def each_named(sets: dict[str, list[int]] | None) -> dict[str, list[str]] | None:
         return None if sets is None else {key: named(each) for key, each in sets.items()}
-
-    def ordered(rule: Pattern) -> dict[str, Any]:
-        spans = {
-            names[c.indicator]: book.span(scales[c.indicator], c.low, c.high)
-            for c in rule.conditions
-        }
-        return {
-            "if": spans,
-            "relation": rule.relation,
-            "then": plain(grades[rule.grade]),
-            "support": rule.support,
-            "confidence": rule.support / rule.rows,
-        }
 
     return {
         "gamma": rough.gamma,
@@ -101,7 +96,18 @@ def _rough(rough: RoughFit, scales: list[Scale], grades: list[str]) -> dict[str,
             for r in rough.rules
         ],
         "rules_complete": rough.rules_complete,
-        "dominance_rules": list(map(ordered, rough.ordered_rules)),
+        "dominance_rules": [_ordered(each, scales, grades) for each in rough.ordered_rules],
         "discernibility": each_named(rough.discernibility),
         "value_cores": each_named(rough.value_cores),
+    }
+
+
+def _ordered(rule: Pattern, scales: list[Scale], grades: list[str]) -> dict[str, Any]:
+    conditions = [(scales[each.indicator], each) for each in rule.conditions]
+    return {
+        "if": {s.indicator: phrasebook("en").span(s, c.low, c.high) for s, c in conditions},
+        "relation": rule.relation,
+        "then": plain(grades[rule.grade]),
+        "support": rule.support,
+        "confidence": rule.support / rule.rows,
     }

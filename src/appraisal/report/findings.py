@@ -62,7 +62,9 @@ class Report:
     @property
     def tally(self) -> Tally:
         letters = dict(zip(self.graded["id"].tolist(), self.graded["letter"].tolist(), strict=True))
-        return Tally(len(self.people), letters, [*self.roster.notices, *self._leaks()])
+        return Tally(
+            len(self.people), letters, [*self.roster.notices, *self._leaks(), *self._belied()]
+        )
 
     @property
     def guideline(self) -> list[float]:
@@ -167,6 +169,16 @@ class Report:
             why = self.model[alone[0]].weighting.distrust
             where = f" in {some(alone, 5)}" if len(self.model) > 1 else f": {why}"
             yield Decision("model", f"Management’s weights stand alone{where}.")
+
+    def _belied(self) -> Iterator[str]:
+        people = self.graded
+        given = (people["grade_source"] == "manager") & (people["grade"] == people["rating"])
+        if ids := people["id"][given & people["belied"]].tolist():
+            yield (
+                f"{counted(len(ids), 'grade is', 'grades are')} unusual for the results: "
+                f"{some(ids)}. Such a letter gives the results and invites a conversation, so ask "
+                "the manager to be ready to explain."
+            )
 
     def _leaks(self) -> Iterator[str]:
         for name in dict.fromkeys(n for each in self.model.values() for n in each.banding.leaks):

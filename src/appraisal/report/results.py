@@ -7,9 +7,9 @@ import re
 import numpy as np
 import pandas as pd
 
+from appraisal.base.merging import FIELD
 from appraisal.config.settings import Config
 from appraisal.ingest.tables.grid import Objects
-from appraisal.records.roster import FIELD
 
 # A spreadsheet that expects another separator starts a new cell after `;` or a tab.
 _FORMULA = re.compile(r"(^|[;\t])(?=[\s\"]*[=+\-@＝＋－＠])")

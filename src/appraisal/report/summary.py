@@ -7,7 +7,6 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from appraisal.base.errors import counted
-from appraisal.base.languages import in_language
 from appraisal.base.software import TEMPLATES
 from appraisal.base.text import width
 from appraisal.report.analysis import analysis
@@ -44,7 +43,7 @@ def summary_html(report: Report) -> str:
     return pages.get_template("page.html").render(
         report=report,
         config=config,
-        organisation=in_language(config.organisation, "en"),
+        organisation=config.local(config.organisation, "en"),
         colours=_colours(len(config.grades)),
         tables={name: table for name, table in tables.items() if table and table["rows"]},
         families=analysis(config, report.model)["families"],

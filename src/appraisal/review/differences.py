@@ -8,6 +8,7 @@ import pandas as pd
 
 from appraisal.archive.release import Release
 from appraisal.base.errors import counted, some
+from appraisal.base.merging import FIELD
 from appraisal.base.storage import load
 from appraisal.config.settings import PROJECT_WIDE
 from appraisal.letters.proofs import Proofs
@@ -16,7 +17,7 @@ from appraisal.pipeline.plan import Plan
 from appraisal.pipeline.receipt import cached_receipt
 from appraisal.records.edition import Editions
 from appraisal.records.files import EDITIONS
-from appraisal.records.roster import ADJUSTMENT, FIELD
+from appraisal.records.roster import ADJUSTMENT
 from appraisal.report.results import grade_names, results
 
 _DETAILS = ("name", "family", "department", "manager", "email", "language", "comment", "status")
@@ -36,6 +37,10 @@ def differences(plan: Plan, release: Release) -> Iterator[str]:
     if then.model != now.model:
         yield "The model was fitted again, and differs."
     changes, regraded = _changes(_facts(then), _facts(now))
+    for who in before.keys() & after.keys():
+        said, says = before[who].stated, after[who].stated
+        for fact in (each for each in said if says.get(each, said[each]) != said[each]):
+            changes.setdefault(who, []).append(f"{fact.strip()} changed")
     letters = 0
     for who in {**after, **before}:
         if who not in after or who not in before or before[who].content != after[who].content:

@@ -68,6 +68,6 @@ def find_roles(looks: list[Look], ids: Objects, name: Look | None) -> dict[str, 
     for role in ("department", "family"):
         take(role, headed(role))
     take("potential", (each for each in free if each.says(ROLES["potential"])))
-    take("language", (e for e in headed("language") if all(map(language_named, e.sample))))
+    take("language", (e for e in headed("language") if any(map(language_named, e.sample))))
     take("comment", (each for each in headed("comment") if not each.says(PRIVATE)))
     return found

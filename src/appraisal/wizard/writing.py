@@ -36,7 +36,7 @@ def _lines(draft: Draft, speech: Speech, path_of: Callable[[str], str]) -> Itera
         yield from (f"  {key}: {_text(text)}" for key, text in dict(_open(draft, speech)).items())
     yield f"\norganisation: {_text(draft.organisation)}"
     yield f"period: {_text(draft.period)}"
-    yield f"language: {draft.language}  # en, zh or zh-Hant"
+    yield f"language: {draft.language}  # en, de, es, fr, zh or zh-Hant"
     yield from _input(draft.tables, path_of)
     for key, value in draft.settings().items():
         note = _SCORINGS[value] if key == "scoring" else _NOTES.get(key)

@@ -1,13 +1,9 @@
-from pathlib import Path
-
 from appraisal.archive.keys import trusted
 from appraisal.archive.release import Archive, Release
 from appraisal.archive.verification import signature_faults
-from appraisal.assess.filenames import letter_names
-from appraisal.base.errors import Failure, InputError
+from appraisal.base.errors import Failure
 from appraisal.base.periods import same_period
-from appraisal.base.storage import write
-from appraisal.base.system import require_renderer
+from appraisal.cli.saving import write_pdf
 from appraisal.cli.terminal import HERE, note
 from appraisal.config.file import load_config
 from appraisal.pipeline.outcome import Outcome
@@ -31,12 +27,11 @@ def main(id: str, pdf: str | None, release: int | None, period: str | None) -> N
         raise Failure(*problems)
     approval = sealed.approval if sealed else None
     row = outcome.row_of(id)
-    print("\n".join(Explanation(outcome, row, approval, "en", for_hr=True).lines()))
+    print(Explanation(outcome, row, approval, "en", for_hr=True).text())
     if pdf is not None:
         language = outcome.people["language"].iloc[row] or outcome.config.language
-        path = Path(pdf or f"explanation-{letter_names([id])[0]}")
-        _write_pdf(Explanation(outcome, row, approval, language, for_hr=False), path)
-        print(f"\nWrote {path}.")
+        print()
+        write_pdf(pdf, "explanation", id, Explanation(outcome, row, approval, language, False).pdf)
 
 
 def _sealed_name(archive: Archive, period: str | None) -> str:
@@ -49,10 +44,3 @@ def _is_open(archive: Archive, period: str) -> bool:
     """Whether it is the config's period, and has no release to be explained from."""
     has_release = archive.last(_sealed_name(archive, period))
     return not has_release and same_period(load_config(HERE).period, period)
-
-
-def _write_pdf(explanation: Explanation, path: Path) -> None:
-    if path.suffix.lower() != ".pdf" or HERE.guards(path):
-        raise InputError(f"{path}: name a .pdf file outside {HERE.archive} and {HERE.reports}.")
-    require_renderer()
-    write(path, explanation.pdf())

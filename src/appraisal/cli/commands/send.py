@@ -14,6 +14,7 @@ from appraisal.base.project import Project
 from appraisal.cli.terminal import HERE, asked, bar, note
 from appraisal.config.file import load_config
 from appraisal.config.settings import Mail
+from appraisal.i18n.phrases import Phrasebooks
 from appraisal.mail.carrier import Carrier
 from appraisal.mail.carriers import carrier_for
 from appraisal.mail.dispatch import Dispatch
@@ -144,11 +145,12 @@ def _look(
 def _send(
     plan: Plan | None, mailing: Mailing, settings: Mail, carrier: Carrier, due: list[str]
 ) -> None:
+    books = Phrasebooks(mailing.release.config, mailing.release.templates())
     limits = settings if carrier.name else Mail()
     dispatch = Dispatch(
         carrier,
         Pace(limits, mailing.times(carrier.name), partial(_pause, plan)),
-        partial(mailing.message, Composer(mailing.release.config, settings.sender)),
+        partial(mailing.message, Composer(books, settings.sender)),
         partial(mailing.record, carrier.name),
         tried_before={who for who in due if mailing.state(who) == "deferred"},
     )
@@ -185,10 +187,12 @@ def _trial(project: Project, settings: Mail, carrier: Carrier | None, written: s
         raise InputError(f"--trial: {quoted(written)} is not one address, like you@example.org.")
     require_renderer()
     plan, password = current_plan(project), _TRIAL_PASSWORD * bool(settings.password_column)
-    composer = Composer(plan.config, settings.sender, "Trial - ")
+    composer = Composer(
+        Phrasebooks(plan.config, plan.read_design().files), settings.sender, "Trial - "
+    )
     messages = {
-        edition.file: composer.compose(address, edition, pdf, password)
-        for edition, pdf in fictional_letters(plan)
+        edition.file: composer.compose(address, vars(person), edition, pdf, password)
+        for (person, _, edition), pdf in fictional_letters(plan)
     }
     letters = counted(len(messages), "fictional letter")
     if not carrier:

@@ -7,10 +7,12 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from appraisal.base import system
 from appraisal.base.errors import InputError, Remarks, quoted
 from appraisal.letters.design import STYLE
 from appraisal.letters.markup import Markup
 from appraisal.letters.proofs import Proof
+from appraisal.letters.style import Style, installed_fonts
 
 # WeasyPrint is slow to import, not needed where every letter is cached, and unsafe before a fork.
 if TYPE_CHECKING:
@@ -28,15 +30,17 @@ class Printer:
         self.markup, self.remarks, self.printed = markup, Remarks(), 0
         self.whole, self.stacker = cache(self._whole), cache(self._stacker)
 
-    def _whole(self, language: str) -> WholeLayout:
+    def _whole(self, style: Style) -> WholeLayout:
         from appraisal.letters.pdf.whole import WholeLayout
 
-        return WholeLayout(self.markup.css(language), self.markup.design.files)
+        for name in installed_fonts(self.markup.config):
+            system.require_font(name)
+        return WholeLayout(self.markup.css(style), self.markup.design.files)
 
-    def _stacker(self, language: str) -> Stacker:
+    def _stacker(self, style: Style) -> Stacker:
         from appraisal.letters.pdf.stacking import Stacker
 
-        return Stacker(self.whole(language), self.markup.design.text(STYLE) or "")
+        return Stacker(self.whole(style), self.markup.design.text(STYLE) or "")
 
     def pdfs(self, proofs: list[Proof]) -> dict[str, bytes]:
         """By id. Why any is missing is in `remarks`."""
@@ -48,15 +52,21 @@ class Printer:
         self.printed += len(pdfs)
         return pdfs
 
+    def all_of(self, proofs: list[Proof]) -> dict[str, bytes]:
+        """Raises why any is missing."""
+        pdfs = self.pdfs(proofs)
+        self.remarks.stop_on_problems()
+        return pdfs
+
     def _start(self, proof: Proof) -> Callable[[], bytes]:
         """Sets the text, and returns what finishes the PDF."""
-        person = proof.person
-        stacked = self.stacker(person.language).start(proof.html)
-        return stacked or partial(self.document, proof.html, person.language, person.id)
+        person, style = proof.person, self.markup.style(proof.person)
+        stacked = self.stacker(style).start(proof.html)
+        return stacked or partial(self.document, proof.html, style, person.id)
 
-    def document(self, html: str, language: str, employee: str) -> bytes:
+    def document(self, html: str, style: Style, employee: str) -> bytes:
         """Any page for this person, laid out whole in the letters' style."""
-        pdf, missing = self.whole(language).pdf(html)
+        pdf, missing = self.whole(style).pdf(html)
         if missing:
             holder = f"The letter for {quoted(employee)}"
             raise InputError(*(no_glyph(each, holder) for each in missing))
@@ -73,7 +83,7 @@ def no_glyph(character: str, holder: str) -> str:
     if name.startswith("CJK"):
         font = "Noto Sans CJK (fonts-noto-cjk), or for rare characters HanaMin (fonts-hanazono)"
     elif unicodedata.category(character) in ("So", "Sk"):
-        font = "Symbola (fonts-symbola)"
+        font = "Noto Color Emoji (fonts-noto-color-emoji) or Symbola (fonts-symbola)"
     else:
         font = "the Noto font for its script (fonts-noto-core, fonts-noto-extra)"
     return (

@@ -1,19 +1,47 @@
 """HTML to an archival PDF, through WeasyPrint's public interface."""
 
+import io
 import logging
 import mimetypes
-from typing import Any
+import re
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
+from PIL import Image, ImageCms, ImageOps
 from weasyprint import CSS, HTML, Document
 from weasyprint.text.fonts import FontConfiguration
 from weasyprint.urls import FatalURLFetchingError, URLFetcher, URLFetcherResponse
 
 from appraisal.base.errors import InputError, quoted
 
+T = TypeVar("T")
+
 # A real folder would put its path into the bytes. The name is reserved, and is never looked up.
 _BASE = "https://letter.invalid/"
 _VARIANT = "pdf/a-3a"
+_UNDESCRIBED = re.compile(r"""(?i)<img\b(?![^>]*\balt=["']?[^"'\s>])""")
+_END = b"</rdf:RDF>"
+# PDF/UA-1's identifier, and the description that PDF/A asks of a schema that is not its own.
+_ACCESSIBLE = b"""
+    <rdf:Description rdf:about="" xmlns:pdfuaid="http://www.aiim.org/pdfua/ns/id/">
+    <pdfuaid:part>1</pdfuaid:part></rdf:Description>
+    <rdf:Description rdf:about="" xmlns:pdfaExtension="http://www.aiim.org/pdfa/ns/extension/"
+    xmlns:pdfaSchema="http://www.aiim.org/pdfa/ns/schema#"
+    xmlns:pdfaProperty="http://www.aiim.org/pdfa/ns/property#">
+    <pdfaExtension:schemas><rdf:Bag><rdf:li rdf:parseType="Resource">
+    <pdfaSchema:schema>PDF/UA identification</pdfaSchema:schema>
+    <pdfaSchema:namespaceURI>http://www.aiim.org/pdfua/ns/id/</pdfaSchema:namespaceURI>
+    <pdfaSchema:prefix>pdfuaid</pdfaSchema:prefix>
+    <pdfaSchema:property><rdf:Seq><rdf:li rdf:parseType="Resource">
+    <pdfaProperty:name>part</pdfaProperty:name>
+    <pdfaProperty:valueType>Integer</pdfaProperty:valueType>
+    <pdfaProperty:category>internal</pdfaProperty:category>
+    <pdfaProperty:description>The part of ISO 14289</pdfaProperty:description>
+    </rdf:li></rdf:Seq></pdfaSchema:property>
+    </rdf:li></rdf:Bag></pdfaExtension:schemas></rdf:Description>
+"""
 
 
 class _Fetcher(URLFetcher):  # type: ignore[misc]
@@ -25,12 +53,35 @@ class _Fetcher(URLFetcher):  # type: ignore[misc]
 
     def fetch(self, url: str, headers: Any = None) -> URLFetcherResponse:
         if url.startswith("data:"):
-            return super().fetch(url, headers)
+            with closing(super().fetch(url, headers)) as inline:
+                return _served(url, inline.read(), inline.content_type)
         name = unquote(url.removeprefix(_BASE))
         if name not in self.files:
             raise FileNotFoundError(name)
         kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
-        return URLFetcherResponse(url, self.files[name], {"Content-Type": kind})
+        return _served(url, self.files[name], kind)
+
+
+def _served(url: str, data: bytes, kind: str) -> URLFetcherResponse:
+    return URLFetcherResponse(url, _in_rgb(data), {"Content-Type": kind})
+
+
+def _in_rgb(data: bytes) -> bytes:
+    """A printer's CMYK image is not allowed in a PDF/A whose colours are sRGB."""
+    with suppress(OSError), Image.open(io.BytesIO(data)) as image:
+        if image.mode == "CMYK":
+            upright, rgb = ImageOps.exif_transpose(image), None
+            if profile := image.info.get("icc_profile"):
+                with suppress(ImageCms.PyCMSError):
+                    srgb = ImageCms.createProfile("sRGB")
+                    rgb = ImageCms.profileToProfile(
+                        upright, io.BytesIO(profile), srgb, outputMode="RGB"
+                    )
+            (rgb or upright.convert("RGB")).save(
+                saved := io.BytesIO(), "JPEG", quality=95, subsampling=0
+            )
+            return saved.getvalue()
+    return data
 
 
 class _RefuseBrokenImages(logging.Handler):
@@ -63,21 +114,36 @@ class WholeLayout:
     def lay_out(self, html: str) -> Document:
         source = HTML(string=html, base_url=_BASE, url_fetcher=self.fetcher)
         try:
-            return source.render(
+            document = source.render(
                 self.fonts, stylesheets=[self.style], cache=self.images, pdf_variant=_VARIANT
             )
         except FatalURLFetchingError as error:
             raise _outside(error) from None
+        about = document.metadata
+        if about.title and about.lang and not _UNDESCRIBED.search(html):
+            archival = about.generate_rdf_metadata
+            about.generate_rdf_metadata = lambda *kind: archival(*kind).replace(
+                _END, _ACCESSIBLE + _END
+            )
+        return document
 
     def pdf(self, html: str) -> tuple[bytes, str]:
         """The PDF, and the characters in it that no installed font can draw."""
-        document = self.lay_out(html)
+        document = fitted(html, self.lay_out, lambda each: len(each.pages))
         try:
             pdf: bytes = document.write_pdf(pdf_variant=_VARIANT)
         except FatalURLFetchingError as error:
             raise _outside(error) from None
         missing = {code for font in document.fonts.values() for code in font.missing}
         return pdf, "".join(map(chr, sorted(missing)))
+
+
+def fitted(html: str, lay_out: Callable[[str], T], pages: Callable[[T], int]) -> T:
+    """A letter that just runs over its page is set more tightly, if it then fits."""
+    laid = lay_out(html)
+    if pages(laid) == 2 and (tight := html.replace("<body>", '<body class="tight">', 1)) != html:
+        return closer if pages(closer := lay_out(tight)) == 1 else laid
+    return laid
 
 
 def _outside(error: FatalURLFetchingError) -> InputError:

@@ -9,13 +9,15 @@ import tinycss2
 
 _DOCUMENT = re.compile(
     r'\s*(<!DOCTYPE html>\s*<html lang="[\w-]+">\s*<head>\s*<meta charset="utf-8">\s*'
-    r"<title>[^<]*</title>\s*</head>\s*<body>)"
+    r'<title>[^<]*</title>\s*</head>\s*<body(?: class="tight")?>)'
+    r'(?:\s*<div class="footer" title="([^"]*)"></div>)?'
 )
 _END = re.compile(r"</body>\s*</html>\s*")
 _TEXT = re.compile(r"(?<=>)(?=[^<])[ \t\n]*+([^<]+)")
 _TAG = re.compile(
     r'<(?:/(\w+)|(div|p|h[123]|ul|li|table|thead|tbody|tr|th|td)(?: class="[\w -]*")?'
-    r'(?: scope="(?:row|col)")?(?: style="width:\d+%")?|img class="logo" src="[^"]*" alt="[^"]*")>'
+    r'(?: scope="(?:row|col)")?(?: style="width:\d+%")?(?: dir="rtl")?'
+    r'|img class="\w+" src="[^"]*" alt="[^"]*")>'
 )
 _SPACE = re.compile(r"[ \t\n]+")
 _SPLIT = {"": ("<ul>", '<table class="indicators">'), "table": ("<thead>", "<tbody>")}
@@ -56,8 +58,8 @@ class Block(NamedTuple):
     texts: tuple[str, ...]  # as HTML
 
 
-def split(html: str) -> tuple[str, list[Block]]:
-    """The document's head, and its blocks."""
+def split(html: str) -> tuple[str, str, list[Block]]:
+    """The document's head, its footer, and its blocks."""
     head, end = _DOCUMENT.match(html), html.rfind("</body>")
     if not head or not _END.fullmatch(html, end) or _SLOT in html:
         raise Unstackable("the head holds more than a title")
@@ -67,7 +69,7 @@ def split(html: str) -> tuple[str, list[Block]]:
         slots = len(frame.pieces) - 1
         blocks.append(Block(frame, group, tuple(texts[used : used + slots])))
         used += slots
-    return head[1], blocks
+    return head[1], head[2] or "", blocks
 
 
 def plain_text(html: str) -> str:

@@ -45,9 +45,9 @@ Outline = tuple[tuple[tuple[Tag, tuple[str, ...], int], ...], ...]  # each page'
 def assemble(paper: Paper, pages: list[Page]) -> bytes:
     pdf, blocks = pydyf.PDF(), [block for page in pages for block in page.blocks]
     resources: dict[str, Any] = {}
-    if pictured := [block for block in blocks if block.shape.objects]:
-        resources |= pictured[0].shape.images
-        for data in pictured[0].shape.objects:
+    if forms := {name: form for block in blocks for name, form in block.shape.forms.items()}:
+        resources["XObject"] = pydyf.Dictionary(forms).data
+        for data in (data for block in blocks for data in block.shape.objects):
             pdf.add_object(Written(data))
     outline = tuple(tuple((b.shape.tag, b.parents, b.group) for b in page.blocks) for page in pages)
     fixed = _fixed_objects(paper, outline, len(pdf.objects))

@@ -11,11 +11,12 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import pydyf
-from weasyprint import Document
+from weasyprint import DEFAULT_OPTIONS, Document
 from weasyprint.draw import draw_page
 from weasyprint.draw.text import draw_first_line
 from weasyprint.formatting_structure import boxes
 from weasyprint.pdf import _use_references
+from weasyprint.pdf.fonts import build_fonts_dictionary
 from weasyprint.pdf.stream import Stream
 from weasyprint.pdf.tags import _get_pdf_tag
 from weasyprint.text.ffi import FROM_UNITS, ffi, pango
@@ -26,7 +27,6 @@ from appraisal.letters.pdf.stacking.fonts import Face, Glyphs, face_of
 
 POINTS = 0.75  # in a CSS pixel
 FIRST_IMAGE_OBJECT = len(pydyf.PDF().objects)
-_ALIGNMENT = {"start": 0.0, "left": 0.0, "center": 0.5, "end": 1.0, "right": 1.0}
 
 
 class Line(NamedTuple):
@@ -55,6 +55,7 @@ class Slot:
             self.width,
             self.alignment,
             self.colour,
+            self.style["direction"],
             _font_style_cache_key(self.style, True),
         )
 
@@ -79,8 +80,8 @@ class Shape:
     keep_with_previous: bool
     keep_with_next: bool
     states: dict[str, Any]
-    images: dict[str, Any]  # resources by kind, which refer to `objects`
-    objects: list[bytes]  # numbered from FIRST_IMAGE_OBJECT
+    forms: dict[str, bytes]  # the reference to the block's painting, where that holds images
+    objects: list[bytes]  # which that painting needs, already numbered
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +132,7 @@ class Laid:
                     style,
                     box.content_box_x(),
                     box.width,
-                    _ALIGNMENT[style["text_align_all"]],
+                    _alignment(style),
                     _fill_colour(style),
                 )
             )
@@ -145,7 +146,7 @@ class Laid:
             raise Unstackable("its lines differ from WeasyPrint's")
         return [[text.position_y + text.baseline for text in lines] for lines in made]
 
-    def shape(self, baselines: list[list[float]]) -> Shape:
+    def shape(self, baselines: list[list[float]], first: int) -> Shape:
         tag, style = self._tag(self.root), self.root.style
         for box in self.holders:
             box.children = []
@@ -158,18 +159,27 @@ class Laid:
         images: dict[str, Any] = {}
         area = (0, 0, self.page.margin_width(), self.page.margin_height())
         stream = Stream(fonts, area, resources, images, None, {}, None)
-        # Patterns are placed by the page's own matrix, so paint under the one that pages have.
-        stream.transform(a=POINTS, d=-POINTS, f=POINTS * area[3])
-        stream.stream.clear()
         draw_page(self.page, stream)
-        scratch = pydyf.PDF()
-        _use_references(scratch, {**resources, "Font": pydyf.Dictionary()}, images, {})
-        painted, objects = (
-            operators(stream),
-            [each.data for each in scratch.objects[FIRST_IMAGE_OBJECT:]],
-        )
-        if fonts or any(b"/lab-" in each for each in (painted, *objects)):
-            raise Unstackable("an image holds text or Lab colours")
+        painted, forms, objects = operators(stream), {}, []
+        states = {name: state.data for name, state in resources["ExtGState"].items()}
+        if first:  # as a form, so that its resources cannot clash with another block's
+            scratch = pydyf.PDF()
+            scratch.objects += [None] * (first - len(scratch.objects))
+            scratch.add_object(
+                used := build_fonts_dictionary(scratch, fonts, True, True, DEFAULT_OPTIONS)
+            )
+            _use_references(scratch, named := {**resources, "Font": used.reference}, images, {})
+            form = {"Type": "/XObject", "Subtype": "/Form", "BBox": pydyf.Array(area)}
+            scratch.add_object(
+                pydyf.Stream([painted], form | {"Resources": pydyf.Dictionary(named)})
+            )
+            forms = {f"B{first}": scratch.objects[-1].reference}
+            objects, states = [each.data for each in scratch.objects[first:]], {}
+            painted = b"/B%d Do" % first
+        if any(font.missing for font in fonts.values()) or any(
+            b"/lab-" in e for e in (painted, *objects)
+        ):
+            raise Unstackable("an image holds Lab colours, or a character that no font has")
         is_row = isinstance(self.root, boxes.TableRowBox)
         return Shape(
             painted,
@@ -179,8 +189,8 @@ class Laid:
             tuple(round(cell.position_x, 4) for cell in self.root.children) if is_row else (),
             style["break_before"] == "avoid",
             style["break_after"] == "avoid",
-            {name: state.data for name, state in resources.pop("ExtGState").items()},
-            {kind: named for kind, named in resources.items() if named},
+            states,
+            forms,
             objects,
         )
 
@@ -321,6 +331,12 @@ def _simple_runs(line: Any, text: str) -> list[tuple[Any, str, list[int], list[i
 def _shown(face: Face, size: float, glyph: int, width: int) -> str:
     kerning = int(face.widths[glyph] - width * 1000 * FROM_UNITS / size)
     return f"<{glyph:04x}>{kerning or ''}"
+
+
+def _alignment(style: Any) -> float:
+    start = float(style["direction"] == "rtl")
+    shares = {"start": start, "left": 0.0, "center": 0.5, "end": 1 - start, "right": 1.0}
+    return shares[style["text_align_all"]]
 
 
 def _fill_colour(style: Any) -> bytes:

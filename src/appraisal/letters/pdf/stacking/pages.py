@@ -20,10 +20,11 @@ from appraisal.letters.pdf.stacking.blocks import (
 from appraisal.letters.pdf.stacking.document import Page, Placed, assemble
 from appraisal.letters.pdf.stacking.fonts import Glyphs
 from appraisal.letters.pdf.stacking.layout import Laid, Line, Shape, Slot
-from appraisal.letters.pdf.whole import WholeLayout
+from appraisal.letters.pdf.whole import WholeLayout, fitted
 
 _MOST_SHAPES = 4096
 _REFERENCE = ('<p class="id">', "</p>")  # the style repeats this text in each page's footer
+_IN_FOOTER = re.compile(r'class="(?:[^"]* )?(?:id|footer)[ "]')
 _HEAD = "<thead>"
 
 
@@ -55,20 +56,22 @@ class Stacker:
         """Sets the text and returns what finishes the PDF, if this letter can be stacked."""
         with suppress(Unstackable):
             if self.stackable:
-                return partial(assemble, *self._pages(html))
+                return partial(assemble, *fitted(html, self._pages, lambda each: len(each[1])))
         return None
 
     def _pages(self, html: str) -> tuple[layout.Paper, list[Page]]:
         if len(self.shapes) + len(self.baselines) > _MOST_SHAPES:
             self.shapes, self.baselines = {}, {}
-        head, blocks = split(html)
+        head, footer, blocks = split(html)
         references = [block.texts[0] for block in blocks if block.frame.pieces == _REFERENCE]
-        if len(references) != 1 or len(re.findall(r'class="(?:[^"]* )?id[ "]', html)) != 1:
+        if len(references) > 1 or len(_IN_FOOTER.findall(html)) != len(references) + bool(footer):
             raise Unstackable("the footer's text is not given once")
-        paper = self.paper(head)
-        filled = [self.block(head, block.frame, block.texts) for block in blocks]
-        if any(each.shape.objects for each in filled[1:]):
-            raise Unstackable("there are images below the letterhead")
+        paper, filled, first = self.paper(head), [], layout.FIRST_IMAGE_OBJECT
+        for block in blocks:
+            filled.append(
+                self.block(head, block.frame, block.texts, first * _is_pictured(block.frame))
+            )
+            first += len(filled[-1].shape.objects)
         breaks = _paginate(blocks, [each.shape for each in filled], paper.room)
         pages = []
         for number, on_page in enumerate(breaks):
@@ -76,7 +79,9 @@ class Stacker:
             for i in on_page:
                 placed.append(Placed(*filled[i], top, blocks[i].frame.parents, blocks[i].group))
                 top += filled[i].shape.height
-            pages.append(Page(placed, *self._footer(head, references[0], number, len(breaks))))
+            pages.append(
+                Page(placed, *self._footer(head, footer, "".join(references), number, len(breaks)))
+            )
         return paper, pages
 
     def _set(self, slot: Slot, html: str) -> _Set:
@@ -97,31 +102,39 @@ class Stacker:
         sets = list(map(self.set, slots, texts))
         return slots, sets, (frame, *(each.metrics for each in sets))
 
-    def _block(self, head: str, frame: Frame, texts: tuple[str, ...]) -> _Filled:
+    def _block(self, head: str, frame: Frame, texts: tuple[str, ...], first: int) -> _Filled:
+        """`first` is the number of its first object, if it has images."""
         laid = _Once(
             lambda: Laid(self.whole.lay_out(head + frame.filled(texts)), len(frame.parents))
         )
-        slots, sets, key = self._set_all((head, frame), texts, laid)
+        slots, sets, key = self._set_all((head, frame, first), texts, laid)
         if key not in self.shapes:
-            self.shapes[key] = laid().shape(laid().baselines([each.lines for each in sets]))
+            self.shapes[key] = laid().shape(laid().baselines([each.lines for each in sets]), first)
         shape = self.shapes[key]
         text = map(partial(_marked, _CONTENT), slots, sets, shape.baselines)
         operators = b"\n".join((_ARTIFACT, shape.operators.replace(b"%", b"%%"), _END, *text))
         return _Filled(shape, operators, tuple(each for one in sets for each in one.glyphs))
 
-    def _footer(self, head: str, reference: str, page: int, pages: int) -> tuple[bytes, Glyphs]:
+    def _footer(
+        self, head: str, footer: str, reference: str, page: int, pages: int
+    ) -> tuple[bytes, Glyphs]:
         def lay_out() -> Laid:
             more = '<div style="break-before:page"></div>' * (pages - 1)
-            return Laid(self.whole.lay_out(head + reference.join(_REFERENCE) + more), 0, page)
+            own = f'<div class="footer" title="{footer}"></div>{reference.join(_REFERENCE)}'
+            return Laid(self.whole.lay_out(head + own + more), 0, page)
 
         laid = _Once(lay_out)
-        slots, sets, key = self._set_all(
-            (head, page, pages), (reference, f"{page + 1} / {pages}"), laid
-        )
+        texts = tuple(filter(None, (footer + reference, f"{page + 1} / {pages}")))
+        slots, sets, key = self._set_all((head, page, pages, len(texts)), texts, laid)
         if key not in self.baselines:
             self.baselines[key] = laid().baselines([each.lines for each in sets])
         operators = b"\n".join(map(partial(_marked, _ARTIFACT), slots, sets, self.baselines[key]))
         return operators, tuple(each for one in sets for each in one.glyphs)
+
+
+@lru_cache(4096)
+def _is_pictured(frame: Frame) -> bool:
+    return any("<img" in piece for piece in frame.pieces)
 
 
 class _Once:
