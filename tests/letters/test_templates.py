@@ -6,7 +6,7 @@ from PIL import Image
 from project import pdf_text, printed, staff
 
 from appraisal.base.errors import InputError
-from appraisal.i18n.phrases import CATALOGUES
+from appraisal.i18n.catalogues import CATALOGUES
 
 EXTEND = '{%% extends "default/letter.html" %%}\n{%% block why %%}%s{%% endblock %%}'
 

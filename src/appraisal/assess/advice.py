@@ -26,6 +26,7 @@ _SIZES = np.array([0.35, 0.5, 0.62, 0.75, 0.87, 1])  # of the moves that are tri
 _MODEST = 1  # the place of a modest one among them
 _LEAST_MOVE = 0.15  # these three are in standard deviations; a smaller aim would seem petty
 _BUDGET = 4  # squared
+_NEARLY = 3  # percentage points
 _FAR = 3  # where arithmetic sets the grade, it is worth knowing even of a long way
 
 
@@ -65,9 +66,9 @@ class Advice:
         """Indicators × sizes × people: each aim, and its cost."""
         group = self.group
         found = [
-            _aims(norms, np.where(movable, values, np.nan), spreads)
-            for norms, values, movable in zip(
-                group.guide.norms, group.signed, group.actionable, strict=True
+            _aims(scale, norms, np.where(movable, values, np.nan), spreads)
+            for scale, norms, values, movable in zip(
+                group.scales, group.guide.norms, group.signed, group.actionable, strict=True
             )
         ]
         return np.array([aims for aims, _ in found]), np.array([costs for _, costs in found])
@@ -145,7 +146,7 @@ class Advice:
         self.aims[best, people] = aims[best, sizes[best, people], people]
 
 
-def _aims(norms: Norms, values: Floats, spreads: int) -> tuple[Floats, Floats]:
+def _aims(scale: Scale, norms: Norms, values: Floats, spreads: int) -> tuple[Floats, Floats]:
     if not norms.spread:
         return np.full((len(_SIZES), len(values)), np.nan), np.full(
             (len(_SIZES), len(values)), np.inf
@@ -155,6 +156,9 @@ def _aims(norms: Norms, values: Floats, spreads: int) -> tuple[Floats, Floats]:
         reach = grain * math.ceil(reach / grain)
     aims = np.floor((values + reach * _SIZES[:, None]) / grain + 1e-9) * grain
     aims = np.minimum(aims, norms.best).round(10)
+    if scale.attainment:  # nobody is told to aim for 99 % of their target
+        short = 100 * scale.sign - aims
+        aims[(short > 0) & (short <= _NEARLY)] = 100 * scale.sign
     moves = (aims - values) / norms.spread
     return aims, np.where(moves >= _LEAST_MOVE, moves**2, np.inf)
 

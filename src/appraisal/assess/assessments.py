@@ -34,10 +34,11 @@ def assessments(
             else ByLevels(fitted)
         )
         graded = cohort.values[people.loc[cohort.values.index, "grade"] != NO_GRADE]
+        earlier = cohort.recent[-1].values if cohort.recent else pd.DataFrame()
         for start in range(0, len(graded), size := _BATCH_CELLS // len(fitted.scales)):
             values = graded.iloc[start : start + size]
             own = people.loc[values.index]
-            columns = _columns(Group(config, fitted, guides[family], points, own, values))
+            columns = _columns(Group(config, fitted, guides[family], points, own, values, earlier))
             columns |= particulars(config, own, cohort, fitted.scales)
             for row in zip(*columns.values(), strict=True):
                 yield Assessment(**dict(zip(columns, row, strict=True)))

@@ -27,6 +27,7 @@ class Group:
     points: ByLevels
     people: pd.DataFrame
     values: pd.DataFrame
+    earlier: pd.DataFrame  # last period's values, for whoever has any
 
     @property
     def scales(self) -> list[Scale]:
@@ -47,6 +48,12 @@ class Group:
     @cached_property
     def signed(self) -> Floats:
         return scoring.signed(self.scales, self.values)
+
+    @cached_property
+    def falls(self) -> Floats:
+        """Since last period, or NaN."""
+        before = self.earlier.reindex(self.values.index, columns=self.values.columns)
+        return scoring.signed(self.scales, before) - self.signed
 
     @cached_property
     def parts(self) -> Floats:

@@ -18,6 +18,7 @@ from appraisal.maths.table import Flags, Floats, Ints
 _MOST_STRENGTHS, _MOST_ROOM = 3, 2
 _PASS_MARK = 0.6  # of full marks
 _HIGH_MARK = 0.9
+_SLIGHT = 0.25  # of a standard deviation
 _NONE = -1
 
 
@@ -47,7 +48,7 @@ class Highlights:
         return found
 
     def _strong(self) -> Flags:
-        """On target; or high on the stated scale, and no worse than the median."""
+        """On target; or high on its scale, and no worse than the median unless it fell to that."""
         group = self.group
         strong, heights = (
             np.zeros(group.levels.shape, np.bool_),
@@ -66,6 +67,9 @@ class Highlights:
             else:
                 is_above = (values > median) & (norms.median is not None)
                 strong[a] = (height == 1) | ((values >= median) & (height + is_above / 99 > 0.5))
+            if not scale.attainment:
+                is_middling = values <= median + _SLIGHT * norms.spread
+                strong[a] &= ~(is_middling & (group.falls[a] > 2 * _SLIGHT * norms.spread))
         return strong & group.actionable
 
     def _cited(self, sided: Ints, is_upward: bool) -> Flags:
@@ -88,7 +92,8 @@ class Highlights:
     def columns(self) -> dict[str, list[Any]]:
         group, weights = self.group, self.group.points.weights[:, None]
         typical = self._typical_of_next_grade()
-        behind = typical - group.signed > [[norms.grain / 2] for norms in group.guide.norms]
+        slight = [[max(n.grain / 2, _SLIGHT * n.spread)] for n in group.guide.norms]
+        behind = typical - group.signed > slight
         behind &= [[not scale.attainment] for scale in group.scales]
         room = self._has_room(behind)
         strengths = self._chosen(

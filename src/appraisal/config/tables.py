@@ -29,6 +29,8 @@ from appraisal.config.kinds import (
 Combining = Literal["mean", "sum", "last"]
 Cell = Annotated[Name, matching(r"(?i)\$?[a-z]{1,3}\$?[1-9]\d{0,6}", "Name one cell, like F2")]
 
+GOALS = "Goals"
+
 
 class Pivot(Section):
     name: Name
@@ -36,7 +38,7 @@ class Pivot(Section):
 
 
 class Goals(Section):
-    into: Name = "Goals"
+    into: Name = GOALS
     title: Name
     actual: Name
     target: Name

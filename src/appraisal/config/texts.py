@@ -5,11 +5,15 @@ from typing import NamedTuple
 
 from appraisal.base import limits
 from appraisal.base.errors import did_you_mean, quoted
-from appraisal.base.languages import record_of
+from appraisal.base.languages import record_of, written_in
 from appraisal.base.merging import STANDARD, blanks
+from appraisal.base.text import fold, width
 from appraisal.config.kinds import Wording
 from appraisal.config.letter import a_locale
 from appraisal.config.settings import Config
+from appraisal.config.tables import GOALS
+
+_TRANSLATED = ("meanings", "caps", "indicators", "families")  # the rest are mostly names
 
 
 class Text(NamedTuple):
@@ -49,6 +53,23 @@ def own_words(config: Config) -> list[str]:
     headings = config.columns.comment if len(config.columns.comment) > 1 else []
     every = [*config.grades, *names, *levels, *headings, *config.adjustments, *config.families]
     return list(dict.fromkeys(every))
+
+
+def untranslated(config: Config, language: str) -> list[str]:
+    """The project's own words that this language's letters would give as they stand."""
+    reworded = {
+        fold(key)
+        for key, text in config.wording.items()
+        if isinstance(text, dict) and written_in(text, language)
+    }
+    words = [each for each in own_words(config) if fold(each) not in reworded and each != GOALS]
+    worded = (each.wording for each in texts(config) if each.key in _TRANSLATED)
+    words += [
+        config.local(each, language)
+        for each in worded
+        if isinstance(each, str) or not written_in(each, language)
+    ]
+    return [each for each in dict.fromkeys(words) if sum(map(width, filter(str.isalpha, each))) > 3]
 
 
 def text_faults(config: Config) -> Iterator[tuple[str, str]]:

@@ -76,7 +76,18 @@ class Feedback(Figures):
         leads = bool(person.room) and self._is_goals(person.room[0][0])
         sentences.insert(0 if leads else len(sentences), self._goal_missed(person))
         advice = [] if person.steps else [self._advice(a) for a, _ in person.room]
-        return self.book.joined(*sentences, *advice)
+        return self.book.joined(*sentences, *self._deductions(person), *advice)
+
+    def _deductions(self, person: Assessment) -> list[str]:
+        _ = self.gettext
+        return [
+            _(
+                "{deduction} lowered your score by {points}.",
+                deduction=self.heading(name), points=self.figure(-points),
+            )
+            for name, points in person.adjustments.items()
+            if points < 0 and self.has_points
+        ]  # fmt: skip
 
     def _shortfall(self, person: Assessment, a: int, typical: float | None) -> str:
         _, scale, value = self.gettext, self.scales[a], person.values[a]
@@ -121,12 +132,12 @@ class Feedback(Figures):
         return talk, ""
 
     def step(self, person: Assessment, a: int, aim: float) -> str:
-        _ = self.gettext
-        step = _(
-            "{indicator}: from {value} to {aim}.",
-            indicator=self.labels[a], value=self._spoken(a, person.values[a]),
-            aim=self._spoken(a, aim),
-        )  # fmt: skip
+        _, value = self.gettext, self._spoken(a, person.values[a])
+        facts = {"indicator": self.labels[a], "value": value, "aim": self._spoken(a, aim)}
+        if a in person.strengths:
+            step = _("{indicator}: build on this strength, from {value} to {aim}.", **facts)
+        else:
+            step = _("{indicator}: from {value} to {aim}.", **facts)
         return self.book.joined(step, self._advice(a))
 
     def _advice(self, a: int) -> str:

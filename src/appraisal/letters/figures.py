@@ -7,6 +7,7 @@ from appraisal.base.quantities import level_numbers
 from appraisal.config.kinds import Wording
 from appraisal.config.letter import Show
 from appraisal.config.settings import EVERYONE, Config
+from appraisal.config.tables import GOALS
 from appraisal.i18n.phrases import Phrasebook
 from appraisal.letters.letter import GoalRow, Row
 from appraisal.records.assessment import Assessment, Earlier, Goal
@@ -47,8 +48,12 @@ class Figures:
         return self.config.local(text, self.book.language)
 
     def heading(self, header: str) -> str:
-        words = header.replace("_", " ")
-        return own if (own := self.book.word(header)) != header else words[0].upper() + words[1:]
+        if (own := self.book.word(header)) != header:
+            return own
+        if header == GOALS and header in self.config.goals:  # our word, and no column of theirs
+            _ = self.gettext
+            return _("Goals overall")
+        return (header[0].upper() + header[1:]).replace("_", " ")
 
     def names(self, indicators: list[int]) -> str:
         return self.book.listed(tuple(self.labels[a] for a in indicators))

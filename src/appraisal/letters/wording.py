@@ -10,6 +10,8 @@ from appraisal.letters.letter import Comment, Letter
 from appraisal.records.assessment import Assessment
 from appraisal.records.model import SMALLEST_GROUP
 
+_WORD = 12  # characters
+
 
 class Sentences(Feedback):
     """Words the letters of one family in one language."""
@@ -27,9 +29,9 @@ class Sentences(Feedback):
             department=person.department,
             manager=person.manager,
             reference=reference(self.config, book, person.id),
-            unit=" · ".join(dict.fromkeys(filter(None, (person.department, self.family)))),
+            unit=self.unit(person.department),
             grade=grade,
-            grade_length="mark" if size <= 4 else "word" if size <= 12 else "phrase",
+            grade_length="mark" if size <= 4 else "word" if size <= _WORD else "phrase",
             meaning=book.fields.marked(self.local(self.config.meanings.get(name)))
             or self.place(person.grade),
             summary=self.summary(person),
@@ -59,11 +61,18 @@ class Sentences(Feedback):
             fields=person.fields,
         )
 
+    def unit(self, department: str) -> str:
+        family = "" if self.family in department else self.family
+        return " · ".join(filter(None, (department, family)))
+
     def place(self, grade: int) -> str:
+        """Grades that are phrases say what they mean."""
         _, book = self.gettext, self.book
         grades = [book.word(each) for each in self.config.grades]
         if grade == len(grades) - 1:
             return _("The highest grade")
+        if max(map(width, grades)) > _WORD:
+            return ""
         if book.record.best_first:
             return _(
                 "From highest to lowest, the grades are {grades}", grades=book.series(grades[::-1])
@@ -107,8 +116,9 @@ class Sentences(Feedback):
         _, grade = self.gettext, self.grade(person.grade)
         if reason := self.cap(person):
             return _(
-                "Whatever the results, the grade can be at most {grade}, for this reason: {reason}",
-                grade=grade, reason=reason,
+                "Whatever the results, the grade can be at most {grade}, "
+                "for this reason: {reason}.",
+                grade=grade, reason=reason.rstrip(".。"),
             )  # fmt: skip
         if person.grade_source == "computed" and self.score(person):
             return self.by_threshold(person)

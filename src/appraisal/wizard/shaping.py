@@ -10,7 +10,7 @@ import pandas as pd
 from appraisal.base import limits
 from appraisal.base.periods import span
 from appraisal.config.settings import ROW_NUMBER
-from appraisal.config.tables import Goals, Pivot, Raters
+from appraisal.config.tables import GOALS, Goals, Pivot, Raters
 from appraisal.ingest.goals import falls
 from appraisal.ingest.known import Known
 from appraisal.ingest.raters import RATER, likert_scale, rater_column
@@ -243,7 +243,7 @@ def _as_goals(
     )
     named = {"title": titles[0], "actual": actual, "target": target, "weight": weight}
     named |= {"direction": next(directions, None), "start": start}
-    into = "目标完成率" if re.search("[一-鿿]", titles[0].name) else "Goals"
+    into = "目标完成率" if re.search("[一-鿿]", titles[0].name) else GOALS
     settings: dict[str, Any] = {role: each.name for role, each in named.items() if each}
     direction = named["direction"]
     if (
