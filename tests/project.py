@@ -65,9 +65,11 @@ def upgraded(folder, heading):
     for name in ("src", "workflow", "profiles"):
         shutil.copytree(ROOT / name, folder / name)
     shutil.copy(ROOT / "Snakefile", folder)
-    for name, old in (("templates/letter.html", "Your results"), ("letters/wording.py", "People")):
-        path = folder / "src/appraisal" / name
-        path.write_text(path.read_text("utf-8").replace(f'"{old}', f'"{heading}'), "utf-8")
+    path = folder / "src/appraisal/translations/en.po"
+    reworded = re.sub(
+        'msgstr "(Your results|People)', f'msgstr "{heading}', path.read_text("utf-8")
+    )
+    path.write_text(reworded, "utf-8")
     return {"PYTHONPATH": str(folder / "src")}
 
 

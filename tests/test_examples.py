@@ -117,6 +117,7 @@ def test_the_goals_example_lists_each_persons_own(example):
     project = example("goals")
     own = [row for row in project.table("data/goals/goals.csv") if row["Employee no."] == "G008"]
     assert all(
-        f"{row['Goal']} {row['Actual']} {row['Target']}" in project.letter("G008") for row in own
+        f"{row['Goal']} {row['Weight']} {row['Actual']} {row['Target']}" in project.letter("G008")
+        for row in own
     )
     assert project.results()["G060"]["status"] == "not rated"

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from project import SHARED, needs_shared, staff
 
-from appraisal.assess import advice, scoring
+from appraisal.assess import climbing, scoring
 from appraisal.base.errors import InputError
 from appraisal.maths.id3 import id3
 from appraisal.maths.pruning import pruned_tree
@@ -26,6 +26,7 @@ def rows_of(*values):
 
 def test_a_missing_value_is_left_out_and_is_not_a_zero(project):
     project.start(rows_of((3, 3, "N/A"), (3, 3, 1), (3, "", "")), indicators=THREE)
+    project.configure(letter={"show": {"score": True}})
     assert project.outcome().people["score"].tolist() == [1000, 667, scoring.NO_SCORE]
     assert "Left out, as there is no result: Z." in project.html()["E0"]
     assert "There is no score" in project.html()["E2"]
@@ -46,7 +47,7 @@ def test_a_printed_score_never_contradicts_its_grade(project):
     )
     letter = project.html()["E0"]
     assert "Your score is 90.0. Grade A is given for a score of at least 90." in letter
-    assert "calculated from your score" in letter and ">Z<" not in letter
+    assert "calculated from your results" in letter and ">Z<" not in letter
 
 
 def test_mostly_zero_accidents_make_zero_the_best_level(project):
@@ -197,33 +198,15 @@ def test_advice_from_the_tree_is_true_and_minimal(model, pruned):
     scales, levels, grades, _ = model
     table = Table(scoring.tree_codes(scales, levels), tuple(s.size + 1 for s in scales), grades, 3)
     tree = pruned_tree(table, [scale.size for scale in scales], 2) if pruned else id3(table)
-    improved = advice.by_tree(scales, tree, levels)
+    improved = climbing.by_tree(scales, tree, levels)
     check_advice(scales, levels, improved, lambda of: tree.predict(scoring.tree_codes(scales, of)))
-
-
-@given(models())
-@settings(max_examples=60)
-def test_advice_from_the_score_is_true_and_minimal(model):
-    scales, levels, _, weights = model
-
-    def grade(of):
-        return by_parts(parts_of(scales, of))
-
-    def by_parts(parts, among=None):
-        return scoring.grades_from_scores([40, 75], scoring.score_tenths(weights, parts))
-
-    edges = [np.arange(scale.size) / (scale.size - 1) for scale in scales]
-    improved, _ = advice.by_score(
-        scales, weights, edges, by_parts, levels, parts_of(scales, levels)
-    )
-    check_advice(scales, levels, improved, grade)
 
 
 @given(models())
 def test_improving_never_lowers_a_score_and_points_add_up_to_it(model):
     scales, levels, _, weights = model
     score = scoring.score_tenths(weights, parts_of(scales, levels))
-    better = levels + advice.improvable(scales, levels)
+    better = levels + ((levels != MISSING) & (levels < scoring.tops(scales)))
     assert (scoring.score_tenths(weights, parts_of(scales, better)) >= score).all()
     exact = scoring.earned(weights, parts_of(scales, levels))
     points = pd.DataFrame(scoring.apportion(exact, score.clip(min=0)))

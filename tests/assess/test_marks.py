@@ -153,10 +153,7 @@ def test_the_analysis_runs_with_no_rating_and_advice_earns_the_grade_that_it_nam
     advised = [person for person in outcome.assessments() if person.reaches]
     assert len(advised) > 50
     for person in advised:
-        a, b = (
-            model.scales[i].cuts[level - 1] if (level := dict(person.steps).get(i)) else value
-            for i, value in enumerate(person.values)
-        )
+        a, b = (dict(person.steps).get(i, value) for i, value in enumerate(person.values))
         assert 0.6 * a + 0.4 * b >= [70, 90][person.reaches - 1] - 1e-9
 
 
@@ -193,7 +190,10 @@ def test_attainment_is_judged_against_its_target(tmp_path):
     assert people["E0"].points[0] >= 750 and "on target" in markup.html(people["E0"])
     markup, people = case(tmp_path, "on-target-lower").markup()
     assert people["E2"].levels > people["E5"].levels and "on target" in markup.html(people["E2"])
-    assert "to at most 100%" in markup.html(people["E5"])
+    assert (
+        "over the limit" in markup.html(people["E5"])
+        and people["E5"].steps[0][1] < people["E5"].values[0]
+    )
 
 
 @needs_shared

@@ -61,7 +61,7 @@ def test_a_config_saved_on_windows_reads_the_same(tmp_path, encoding, name):
         ("  care: {weight: 1, cuts: [5, 2]}", "must rise"),
         ("protected: [Sales]", "'sales' is protected"),
         ("letter: {issued: 01/02/2027}", "may mean two days"),
-        ("language: fr", "cannot be written in 'fr'"),
+        ("language: nl", "cannot be written in 'nl'"),
         ("history: [staff.csv]", "the input itself"),
         ("thresholds: {01: 80, yes: 50}", "rising scores"),
         ("meanings: {no：Low}", "full-width colon"),

@@ -158,7 +158,7 @@ def test_durations_are_cut_and_printed_as_durations(project):
     cells = [(seconds / 86400, "mm:ss") for seconds in (185, 209, 210, 400)]
     workbook(project, cells, indicators={"sales": {"better": "lower", "cuts": ["3:30"]}})
     assert [person.levels for person in project.markup()[1].values()] == [[1], [1], [0], [0]]
-    assert "from 6:40 to under 3:30" in project.html()["E3"]
+    assert "from 6:40 to 6:20" in project.html()["E3"]
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def values(project, name):
 
 def explained(project, who):
     outcome = project.outcome()
-    return "\n".join(Explanation(outcome, outcome.row_of(who), None, "en", True).lines())
+    return Explanation(outcome, outcome.row_of(who), None, "en", True).text()
 
 
 def with_table(project, text, indicators, count=6, **settings):
@@ -212,7 +212,7 @@ def test_a_mean_needs_three_others_and_no_answer_is_shown_or_stored(project):
     assert not values(with_raters(project, answers), "helps")
     with_raters(project, [*answers, (4, "Peer", "neutral")])
     assert values(project, "helps") == {"E001": pytest.approx((3 + 1 + 3) / 3)}
-    assert "Helps (mean of 3)" in project.html()["E001"]
+    assert "Helps (3 raters)" in project.html()["E001"]
     assert "The mean of 3 raters" in (said := explained(project, "E001")) and "gree" not in said
     project.close(send=False)
     assert not any(b"disagree" in each.read_bytes() for each in project.archive.rglob("*.json*"))

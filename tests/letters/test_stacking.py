@@ -8,6 +8,7 @@ import subprocess
 
 import numpy as np
 import pikepdf
+import pypdfium2
 import pytest
 import uharfbuzz
 from PIL import Image
@@ -27,18 +28,22 @@ AWKWARD = [
     ("प्रिया शर्मा", "Good work. " * 273, "en"),
     ("𠮷田 太郎", "本季度表现良好，（客户）反馈积极。" * 40, "zh"),
     ("陳美玲", "本季度表現良好，well done。" * 8, "zh-Hant"),
+    ("Jürgen Weiß", "עבודה מצוינת ברבעון (Q4), תודה.\nGute Arbeit.", "de_DE"),
+    ("Hélène Noël", "Un bon trimestre : merci !", "fr"),
 ]
 SVG = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">'
-    '<circle cx="4" cy="4" r="4" fill="teal"/></svg>'
+    '<circle cx="4" cy="4" r="4" fill="teal"/><text x="1" y="6" font-size="4">Ab</text></svg>'
 )
+FOOTER = "Example Ltd, 1 High Street, registered in England. Prepared for {name}, in confidence. "
 
 
 class Ways:
-    """The two ways to print one language's letters."""
+    """The two ways to print someone's letter."""
 
-    def __init__(self, printer, language):
-        self.stacker, self.layout = printer.stacker(language), printer.whole(language)
+    def __init__(self, printer, person):
+        style = printer.markup.style(person)
+        self.stacker, self.layout = printer.stacker(style), printer.whole(style)
 
     def stacked(self, html):
         return self.stacker.start(html)()
@@ -63,6 +68,8 @@ def varied(folder, indicators, count, logo, **letter):
     project = Project(folder)
     (project / "logo.svg").write_text(SVG)
     Image.new("RGBA", (90, 30), (200, 30, 30, 160)).save(project / "logo.png")
+    Image.new("CMYK", (90, 30), (200, 30, 30, 0)).save(project / "logo.jpg")
+    shutil.copy(font_file("Noto Serif"), project / "house.ttf")
     labels = {
         f"k{a}": {"label": f"Measure {a} " + "of long standing " * (a % 3)}
         for a in range(indicators)
@@ -74,17 +81,25 @@ def varied(folder, indicators, count, logo, **letter):
     markup, people = project.markup()
     printer = Printer(markup)
     return [
-        (Ways(printer, p.language), markup.html(p, 1 + n % 2), p)
-        for n, p in enumerate(people.values())
+        (Ways(printer, p), markup.html(p, 1 + n % 2), p) for n, p in enumerate(people.values())
     ][:count]
 
 
 @pytest.fixture(scope="module")
 def letters(tmp_path_factory):
     short = varied(tmp_path_factory.mktemp("short"), 4, 30, "logo.png")
-    return short + varied(
+    branded = varied(
+        tmp_path_factory.mktemp("branded"), 4, 16, "logo.jpg", footer=FOOTER * 2, font="house.ttf",
+        signature="logo.png", acknowledgement=True, show={"score": True},
+    )  # fmt: skip
+    long = varied(
         tmp_path_factory.mktemp("long"), 30, 11, "logo.svg", paper="Letter", colour="#ffcc00"
     )
+    return short + branded + long
+
+
+def font_file(name):
+    return subprocess.check_output(["fc-match", "-f", "%{file}", name], text=True)
 
 
 def pixels(pdf):
@@ -103,7 +118,9 @@ def assert_alike(stacked, plain, label):
     ours, theirs = pixels(stacked), pixels(plain)
     assert len(ours) == len(theirs), label
     assert all(np.array_equal(a, b) for a, b in zip(ours, theirs, strict=True)), label
-    assert sorted(pdf_text(stacked).split()) == sorted(pdf_text(plain).split()), label
+    # WeasyPrint maps a bracket that Hebrew has mirrored to its twin, all through the file.
+    words = [sorted(pdf_text(each).replace(")", "(").split()) for each in (stacked, plain)]
+    assert words[0] == words[1], label
 
 
 def test_pixels_text_and_page_count_are_those_of_plain_weasyprint(letters):
@@ -117,6 +134,13 @@ def test_nothing_runs_off_the_page(letters):
             assert page[:, -65:].min() == page[:, :65].min() == page[-20:].min() == 255, person.name
 
 
+def test_no_last_page_holds_only_the_signature(letters):
+    for printer, html, person in letters:
+        *_, last = pypdfium2.PdfDocument(printer.pdf(html))
+        closing = re.search('<h2 class="closing">(.*?)<', html)[1]
+        assert closing in last.get_textpage().get_text_bounded(), person.name
+
+
 def test_the_bytes_do_not_depend_on_what_was_printed_before(letters, tmp_path):
     forwards = [printer.pdf(html) for printer, html, person in letters[:30]]
     afresh = varied(tmp_path, 4, 30, "logo.png")[::-1]
@@ -127,7 +151,7 @@ def test_no_text_or_glyph_of_one_person_reaches_anothers_file(project):
     rows = staff(3)
     rows[0]["name"], rows[1]["name"], rows[2]["name"] = "Жанна 鑫 Secret", "Øystein 淼", "Ψ 焱"
     markup, people = project.start(rows).markup()
-    printer = Ways(Printer(markup), "en")
+    printer = Ways(Printer(markup), people["E001"])
     for person in people.values():
         data = printer.stacked(markup.html(person))
     with pikepdf.open(io.BytesIO(data)) as pdf:
@@ -169,13 +193,49 @@ def test_a_screen_reader_gets_headings_a_table_and_every_text_once(letters):
 
 
 @needs(shutil.which("verapdf"), "veraPDF is not installed")
-def test_letters_pass_verapdf(letters, tmp_path):
-    for n, (printer, html, _) in enumerate([*letters[:10], *letters[-2:]]):
+@pytest.mark.parametrize("flavour", ["3a", "ua1"])
+def test_letters_pass_verapdf(letters, project, tmp_path, flavour):
+    for n, (printer, html, _) in enumerate([*letters[:10], *letters[39:41], *letters[-2:]]):
         (tmp_path / f"stacked-{n}.pdf").write_bytes(printer.stacked(html))
         (tmp_path / f"plain-{n}.pdf").write_bytes(printer.whole(html))
-    checking = ["verapdf", "--flavour", "3a", "--format", "text", "-v", *tmp_path.glob("*.pdf")]
+    (tmp_path / "emoji.pdf").write_bytes(with_comment(project, "Well done 🎉👍🏽"))
+    checking = ["verapdf", "--flavour", flavour, "--format", "text", "-v", *tmp_path.glob("*.pdf")]
     said = subprocess.run(checking, capture_output=True, text=True).stdout
-    assert len(re.findall("(?m)^PASS", said)) == 24, said
+    assert len(re.findall("(?m)^PASS", said)) == 29, said
+
+
+def with_comment(project, comment):
+    rows = [row | {"comment": comment} for row in staff(1)]
+    columns = {role: role for role in ("id", "rating", "comment")}
+    markup, people = project.start(rows, columns=columns).markup()
+    return printed(markup, people["E001"])
+
+
+def test_an_emoji_is_drawn_and_on_no_square(project):
+    plain, drawn = (pixels(with_comment(project, f"Well done {e}"))[0] for e in ("", "⭐"))
+    ys, xs = np.nonzero((plain != drawn).any(axis=2))
+    top = ys.min()
+    xs = xs[ys < top + 12]
+    star = drawn[top : top + 12, xs.min() : xs.max() + 1]
+    assert 8 < star.shape[1] < 30 and star.min() < 200
+    assert star[0, 0].min() > 240 and star[0, -1].min() > 240
+
+
+def test_a_logo_with_a_palette_keeps_its_transparency(project):
+    logo = Image.new("P", (90, 30))
+    logo.putpalette([255, 0, 0, 0, 0, 0, 255, 128], "RGBA")
+    logo.putpixel((0, 0), 1)
+    logo.save(project / "logo.png")
+    markup, people = project.start(staff(1), letter={"logo": "logo.png"}).markup()
+    (page,) = pixels(printed(markup, people["E001"]))
+    assert not (page == [255, 0, 0]).all(axis=2).any()
+
+
+@pytest.mark.parametrize(("comment", "is_rtl"), [("עבודה מצוינת, Q4.", True), ("Q4 שלום.", False)])
+def test_a_paragraph_is_set_in_its_own_direction(project, comment, is_rtl):
+    text = pypdfium2.PdfDocument(with_comment(project, comment))[0].get_textpage()
+    start = text.get_text_range().index("ע" if is_rtl else "ש")
+    assert (text.get_charbox(start)[0] > 400) == is_rtl
 
 
 @pytest.mark.parametrize(
@@ -208,7 +268,7 @@ def test_a_projects_template_is_right_whether_or_not_it_can_be_stacked(
     for person in list(people.values())[:2]:
         ours, plain = (
             printed(markup, person, printer),
-            Ways(printer, "en").whole(markup.html(person)),
+            Ways(printer, person).whole(markup.html(person)),
         )
         assert (ours != plain) == stacks
         assert_alike(ours, plain, block)
@@ -219,7 +279,7 @@ def test_a_character_that_no_font_has_is_an_error_and_never_a_box(project):
     rows[0]["name"] = "Li \U00030001"
     markup, people = project.start(rows).markup()
     printer, proofs = Printer(markup), list(map(Proofs(markup).latest, people.values()))
-    assert printer.stacker("en").start(proofs[0].html) is None
+    assert Ways(printer, people["E001"]).stacker.start(proofs[0].html) is None
     pdfs = printer.pdfs(proofs)
     with pytest.raises(InputError, match=r"'E001' holds .*U\+30001.*Install"):
         printer.remarks.stop_on_problems()

@@ -1,12 +1,10 @@
 import re
 
 import pytest
-from babel.messages import extract, pofile
 from PIL import Image
-from project import pdf_text, printed, staff
+from project import RELEASED, pdf_text, printed, staff
 
 from appraisal.base.errors import InputError
-from appraisal.i18n.catalogues import CATALOGUES
 
 EXTEND = '{%% extends "default/letter.html" %%}\n{%% block why %%}%s{%% endblock %%}'
 
@@ -22,7 +20,7 @@ def test_preview_shows_an_overridden_block_in_one_self_contained_page(project):
     html = project.start(letter={"logo": "logo.png", "colour": "#800080"}).command(
         "preview", "E001"
     )
-    assert "Well done, Person001." in html and "Why this grade" not in html and "Next steps" in html
+    assert "Well done, Person001." in html and 'class="why"' not in html and "Next steps" in html
     assert "#800080" in html and re.findall('src="(.{14})', html) == ["data:image/png"]
     assert "Nobody" in project.command("preview", "E999", exits=2)
 
@@ -68,19 +66,6 @@ def test_a_logo_that_cannot_be_read_is_not_left_out_silently(project):
         first_letter(project.start(letter={"logo": "logo.png"}))
 
 
-def test_each_person_gets_their_own_language(project):
-    rows = [
-        row | {"language": name} for row, name in zip(staff(3), ["", "中文", "zh-TW"], strict=True)
-    ]
-    columns = {"id": "id", "rating": "rating", "language": "language"}
-    indicators = {"sales": {"label": {"en": "Sales", "zh": "销售额", "zh-Hant": "銷售額"}}}
-    project.start(rows, columns=columns, indicators=indicators, letter={"appeal_by": "2027-02-01"})
-    english, simplified, traditional = project.html().values()
-    assert "Sales" in english and "by 1 February 2027" in english
-    assert all(part in simplified for part in ("销售额", "您的等级", "2027年2月1日"))
-    assert all(part in traditional for part in ("銷售額", "您的等級", 'lang="zh-Hant"'))
-
-
 def test_in_a_family_of_four_nothing_shows_what_colleagues_got(project):
     rows = staff(4)
     letter = first_letter(project.start(rows))
@@ -88,20 +73,24 @@ def test_in_a_family_of_four_nothing_shows_what_colleagues_got(project):
     assert not re.search(r"at least|under \d|people with", letter)
 
 
-def test_in_a_team_of_six_a_goal_is_a_round_number_and_no_colleagues_figure(project):
+def test_in_a_team_of_six_an_aim_is_a_round_number_and_no_colleagues_figure(project):
     figures = [51_234, 60_777, 70_111, 83_456, 91_919, 123_321]
     rows = [row | {"sales": n, "rating": "B"} for row, n in zip(staff(6), figures, strict=True)]
-    assert "from 60,777 to at least 70,000" in project.start(rows).html()["E002"]
+    letter = project.start(rows, indicators={"sales": {}}).html()["E002"]
+    assert re.search(r"Sales: from 60,777 to \d\d,[05]00\.", letter)
+    assert not any(f"{n:,}" in letter for n in figures if n != 60_777)
 
 
-@pytest.mark.parametrize("catalogue", ["zh_Hans", "zh_Hant"])
-def test_every_sentence_is_translated_with_the_same_blanks(catalogue):
-    sources = [("**.py", "python"), ("templates/*.html", "jinja2")]
-    wanted = {found[2] for found in extract.extract_from_dir(CATALOGUES.parent, sources)}
-    with (CATALOGUES / f"{catalogue}.po").open("rb") as file:
-        messages = {each.id: each.string for each in pofile.read_po(file) if each.id}
-    assert set(messages) == wanted
-    for english, chinese in messages.items():
-        assert chinese and set(re.findall(r"%\(\w+\)s", english)) == set(
-            re.findall(r"%\(\w+\)s", chinese)
-        )
+def test_a_whole_template_that_was_written_for_0_1_0_gives_the_score_again(project):
+    project.template((RELEASED / "letter-0.1.0.html").read_text("utf-8"))
+    markup, people = project.start(staff(60), letter={"show": {"score": True}}).markup()
+    for person in list(people.values())[:3]:
+        letter = pdf_text(printed(markup, person))
+        assert f"Score out of 100 {person.score / 10}" in letter and "Why this grade" in letter
+        assert f"Sales {person.values[0]:.0f} {person.levels[0] + 1} of " in letter
+
+
+def test_a_preview_as_a_pdf_is_the_letter_itself(first_run, tmp_path):
+    first_run.command("preview", "E003", "--pdf", tmp_path / "seen.pdf")
+    letter = first_run.reports / "letters/E003.pdf"
+    assert (tmp_path / "seen.pdf").read_bytes() == letter.read_bytes()

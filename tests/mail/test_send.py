@@ -28,9 +28,11 @@ def test_each_owner_gets_the_releases_bytes_once_with_no_grade_outside_them(appr
             == (approved.archive / f"1/data/letters/{row['id']}.pdf").read_bytes()
         )
         assert inbox.messages[n][1]["To"] == row["email"]
-    assert (
-        len({(each["Subject"], each.get_body().get_content()) for _, each in inbox.messages}) == 1
-    )
+    texts = {
+        (each["Subject"], each.get_body().get_content().replace(f"Dear {row['name']},", ""))
+        for row, (_, each) in zip(staff(), inbox.messages, strict=True)
+    }
+    assert len(texts) == 1
 
 
 def test_a_missing_or_shared_address_is_held_and_after_the_fix_only_those_letters_go(published):
@@ -91,7 +93,7 @@ def test_chinese_headers_and_file_names_arrive_intact(published):
     message = inbox.messages[0][1]
     assert (message["From"], message["Subject"]) == (
         "人事部 <hr@example.org>",
-        "2026Q4 绩效考核结果",
+        "2026Q4绩效考核结果通知书",
     )
     assert next(message.iter_attachments()).get_filename() == "员工一.pdf"
     assert "示例公司" in message.get_body().get_content()

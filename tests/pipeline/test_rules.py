@@ -32,7 +32,7 @@ def snakemake(project, *arguments, **options):
             {"indicators": {"sales": {"weight": 3}, "care": CARE | {"weight": 1}}},
             {"fuse", *AFTER_THE_MODEL},
         ),
-        ({"analysis": {"prune": False}}, {"id3", "fuse", *AFTER_THE_MODEL}),
+        ({"analysis": {"prune": False}}, {"id3", "guide", "fuse", *AFTER_THE_MODEL}),
     ],
     ids=["organisation", "guideline", "label", "weight", "prune"],
 )

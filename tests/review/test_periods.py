@@ -58,7 +58,7 @@ def test_next_needs_no_yaml_and_a_late_appeal_goes_back_with_one_flag(closed):
         closed.close()
         assert len(inbox.messages) == 11 + 12
         assert "down from your rating of A" in (text := pdf_text(inbox.attachment(11)))
-        assert "January" not in text and "calibrated" not in text
+        assert "January" not in text and "calibration" not in text
 
         closed.write_table([CALIBRATED, APPEAL], "decisions.csv")
         assert "appraisal run --period 2026Q4" in closed.command("status")

@@ -29,7 +29,7 @@ def test_a_quarter_is_calibrated_approved_sent_corrected_and_proved(example, tmp
         "override",
         "B",
     ]
-    assert "calibrated" in project.letter("E0001") and "Kim" not in project.letter("E0001")
+    assert "in calibration" in project.letter("E0001") and "Kim" not in project.letter("E0001")
 
     first = project.command("approve", "--by", "Dana Lee").split()[-1]
     reviewed = hashes(letters)

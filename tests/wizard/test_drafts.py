@@ -207,7 +207,7 @@ def test_with_no_rating_it_asks_for_the_grades_and_their_cuts(project):
     said = interviewed(project, "staff.csv", {"The grades": "Low, High", "At which": "75"})
     config = project.plan().config
     assert (config.thresholds, config.columns.rating) == ({"High": 75}, None)
-    assert "Grade High is given for a score of at least 75" in said
+    assert "Grade “High” is given for a score of at least 75" in said
 
 
 @needs_shared

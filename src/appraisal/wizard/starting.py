@@ -101,8 +101,10 @@ def outcome_of(project: Project) -> Outcome:
 
 
 def one_letter(outcome: Outcome) -> Iterator[str]:
-    """The lines of the letter of someone in the middle."""
+    """The lines of the letter of someone in the middle, in the project's language if any is."""
     graded = outcome.people[outcome.people["grade"] >= 0].sort_values("score", kind="stable")
+    if (is_readable := graded["language"] == outcome.config.language).any():
+        graded = graded[is_readable]
     for person in outcome.assessments(graded.index[len(graded) // 2 :][:1].tolist()):
         page = html.fromstring(outcome.markup.html(person))
         for part in page.iterfind("body//*"):

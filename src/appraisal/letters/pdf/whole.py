@@ -1,25 +1,21 @@
 """HTML to an archival PDF, through WeasyPrint's public interface."""
 
-import io
-import logging
 import mimetypes
 import re
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from typing import Any, TypeVar
 from urllib.parse import unquote
 
-from PIL import Image, ImageCms, ImageOps
 from weasyprint import CSS, HTML, Document
 from weasyprint.text.fonts import FontConfiguration
 from weasyprint.urls import FatalURLFetchingError, URLFetcher, URLFetcherResponse
 
 from appraisal.base.errors import InputError, quoted
+from appraisal.letters.pdf.images import BASE, in_rgb
 
 T = TypeVar("T")
 
-# A real folder would put its path into the bytes. The name is reserved, and is never looked up.
-_BASE = "https://letter.invalid/"
 _VARIANT = "pdf/a-3a"
 _UNDESCRIBED = re.compile(r"""(?i)<img\b(?![^>]*\balt=["']?[^"'\s>])""")
 _END = b"</rdf:RDF>"
@@ -55,7 +51,7 @@ class _Fetcher(URLFetcher):  # type: ignore[misc]
         if url.startswith("data:"):
             with closing(super().fetch(url, headers)) as inline:
                 return _served(url, inline.read(), inline.content_type)
-        name = unquote(url.removeprefix(_BASE))
+        name = unquote(url.removeprefix(BASE))
         if name not in self.files:
             raise FileNotFoundError(name)
         kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
@@ -63,39 +59,7 @@ class _Fetcher(URLFetcher):  # type: ignore[misc]
 
 
 def _served(url: str, data: bytes, kind: str) -> URLFetcherResponse:
-    return URLFetcherResponse(url, _in_rgb(data), {"Content-Type": kind})
-
-
-def _in_rgb(data: bytes) -> bytes:
-    """A printer's CMYK image is not allowed in a PDF/A whose colours are sRGB."""
-    with suppress(OSError), Image.open(io.BytesIO(data)) as image:
-        if image.mode == "CMYK":
-            upright, rgb = ImageOps.exif_transpose(image), None
-            if profile := image.info.get("icc_profile"):
-                with suppress(ImageCms.PyCMSError):
-                    srgb = ImageCms.createProfile("sRGB")
-                    rgb = ImageCms.profileToProfile(
-                        upright, io.BytesIO(profile), srgb, outputMode="RGB"
-                    )
-            (rgb or upright.convert("RGB")).save(
-                saved := io.BytesIO(), "JPEG", quality=95, subsampling=0
-            )
-            return saved.getvalue()
-    return data
-
-
-class _RefuseBrokenImages(logging.Handler):
-    """WeasyPrint only logs an image that it cannot read, and would print letters without it."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if str(record.msg).startswith("Failed to load image") and isinstance(record.args, tuple):
-            name = str(record.args[0]).removeprefix(_BASE).removeprefix("default/")
-            raise InputError(
-                f"The image {quoted(name)} cannot be read. Save it as PNG, JPEG or SVG."
-            )
-
-
-logging.getLogger("weasyprint").addHandler(_RefuseBrokenImages(logging.ERROR))
+    return URLFetcherResponse(url, in_rgb(data), {"Content-Type": kind})
 
 
 class WholeLayout:
@@ -106,13 +70,13 @@ class WholeLayout:
         self.images: dict[str, Any] = {}
         try:
             self.style = CSS(
-                string=css, base_url=_BASE, url_fetcher=self.fetcher, font_config=self.fonts
+                string=css, base_url=BASE, url_fetcher=self.fetcher, font_config=self.fonts
             )
         except FatalURLFetchingError as error:
             raise _outside(error) from None
 
     def lay_out(self, html: str) -> Document:
-        source = HTML(string=html, base_url=_BASE, url_fetcher=self.fetcher)
+        source = HTML(string=html, base_url=BASE, url_fetcher=self.fetcher)
         try:
             document = source.render(
                 self.fonts, stylesheets=[self.style], cache=self.images, pdf_variant=_VARIANT
