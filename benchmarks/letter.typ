@@ -17,8 +17,9 @@
   columns: (90pt, 1fr), stroke: none, inset: 8pt, align: (center, horizon),
   fill: (x, _) => if x == 0 { ink } else { ink.lighten(92%) },
   text(white)[#text(8pt, data.headings.at(0)) \ #text(25pt, strong(data.grade))],
-  [#strong(data.meaning) \ #data.summary.join(linebreak())],
+  [#strong(data.meaning) \ #data.summary.join(" ")],
 )
+#data.why.join()
 == #data.headings.at(1)
 #let chart(bar, median, standing) = if bar != none {
   box(width: 78pt, height: 6pt, fill: luma(230), {
@@ -28,17 +29,20 @@
   text(8pt, grey)[ #standing]
 }
 #text(9pt, table(
-  columns: (30%, 16%, 10%, 25%, 9.5%, 9.5%), stroke: (bottom: luma(220)),
-  align: (left, right, left, left, right, right),
-  table.header(..data.headings.slice(2, 8)),
-  ..data.rows.map(r => (..r.slice(0, 3), chart(..r.slice(3, 6)), ..r.slice(6))).flatten(),
-  strong(data.headings.at(8)), [], [], [], [], strong(data.score),
+  columns: (1fr, ..data.periods.map(_ => 12%), 12%, 9%, 25%, 9%, 9%), stroke: (bottom: luma(220)),
+  table.header(
+    data.headings.at(2), ..data.periods, data.period, ..data.headings.slice(4, 8),
+  ),
+  ..data.rows.map(r => (
+    r.label, ..r.earlier, r.result, r.level, chart(r.bar, r.median, r.standing), r.weight, r.points,
+  )).flatten(),
+  table.cell(colspan: 5 + data.periods.len(), strong(data.headings.at(8))), strong(data.score),
 ))
 #text(8pt, grey, data.note)
-== #data.headings.at(9)
-#data.why.join()
-#if data.strengths != "" [== #data.headings.at(10)
+#if data.strengths != "" [== #data.headings.at(9)
   #data.strengths]
+#if data.room != "" [== #data.headings.at(10)
+  #data.room]
 == #data.headings.at(11)
 #data.outlook
 #list(..data.steps)

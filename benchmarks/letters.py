@@ -32,7 +32,7 @@ from appraisal.records.assessment import Assessment
 
 HEADINGS = (
     "Your grade", "Your results", "Indicator", "Result", "Level", "Against the median", "Weight",
-    "Points", "Score out of 100", "Why this grade", "Your strengths", "Next steps",
+    "Points", "Score out of 100", "What went well", "Where there is room", "Next steps",
     "Your manager’s comment", "Questions and appeals",
 )  # fmt: skip
 EVERY = {
@@ -43,11 +43,11 @@ EVERY = {
 
 
 class Peers:
-    def __init__(self, markup: Markup, language: str) -> None:
-        self.markup, self.language = markup, language
+    def __init__(self, markup: Markup, first: Assessment) -> None:
+        self.markup, self.language = markup, (language := first.language)
         self.compiler = typst.Compiler(str(Path(__file__).with_name("letter.typ")))
-        self.style = f"<style>{markup.css(language)}</style></head>"
-        shared = markup.shared(language, markup.config.letter.dates)
+        self.style = f"<style>{markup.css(markup.style(first))}</style></head>"
+        shared = markup.shared(language, markup.config.letter.dates, first.entity)
         self.words = {key: value for key, value in shared.items() if isinstance(value, str)} | {
             "headings": list(map(shared["_"], HEADINGS)),
             "language": language[:2],
@@ -70,7 +70,7 @@ class Peers:
 
     def typst(self, person: Assessment) -> bytes:
         letter = vars(self.markup.sentences(person.family, self.language).word(person))
-        inputs = {"letter": json.dumps(self.words | letter)}
+        inputs = {"letter": json.dumps(self.words | letter, default=vars)}
         return self.compiler.compile(sys_inputs=inputs, pdf_standards=["a-3a"], timestamp=0)
 
     def plain(self, person: Assessment) -> bytes:
@@ -84,7 +84,7 @@ def letters_of(folder: Path) -> tuple[Markup, list[Assessment]]:
 
 def race(markup: Markup, people: list[Assessment]) -> dict[str, float]:
     """Milliseconds for each letter."""
-    peers, spent, printed = Peers(markup, people[0].language), Counter(), Counter()
+    peers, spent, printed = Peers(markup, people[0]), Counter(), Counter()
     for engine in peers.engines.values():
         engine(people[-1])
     printer, proofs = Printer(markup), Proofs(markup)

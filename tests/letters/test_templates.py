@@ -82,7 +82,8 @@ def test_in_a_team_of_six_an_aim_is_a_round_number_and_no_colleagues_figure(proj
 
 
 def test_a_whole_template_that_was_written_for_0_1_0_gives_the_score_again(project):
-    project.template((RELEASED / "letter-0.1.0.html").read_text("utf-8"))
+    sealed = RELEASED / "0.1.0/project/archive/2026Q3/1/data/templates/default/letter.html"
+    project.template(sealed.read_text("utf-8"))
     markup, people = project.start(staff(60), letter={"show": {"score": True}}).markup()
     for person in list(people.values())[:3]:
         letter = pdf_text(printed(markup, person))
