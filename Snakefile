@@ -1,7 +1,8 @@
 # From HR's spreadsheets to a letter for each employee.
 #
-# ingest → discretise ─┬─ id3 → guide ─┬─ fuse ─┬─ assess → letters (shards) ─┬─ publish
-#                      └─ rough_set ───┘        └─ report ────────────────────┘
+# ingest → discretise ─┬─ id3 → guide ─┬─ fuse ─┬─ assess ─┬─ letters (shards) ───────────┬─ publish
+#                      └─ rough_set ───┘        │          └─ briefs → report → overview ─┤
+#                                               └─ working ───────────────────────────────┘
 #
 # The settings are in config.yaml, and workflow/schemas/config.schema.json describes them.
 # Each rule's `key` is named by a hash of the settings, files and code that it reads. A rule runs
@@ -30,6 +31,7 @@ rule all:
 include: "workflow/rules/ingest.smk"
 include: "workflow/rules/approved.smk" if RUN.plan.frozen else "workflow/rules/fit.smk"
 include: "workflow/rules/assess.smk"
+include: "workflow/rules/report.smk"
 include: "workflow/rules/letters.smk"
 include: "workflow/rules/publish.smk"
 

@@ -2,21 +2,8 @@ import operator
 
 import numpy as np
 import twins
-from hypothesis import given
 
-from appraisal.maths.dominance import graded_above, graded_below, ordered_rules
-
-
-@given(twins.tables(most_rows=80, most_columns=3))
-def test_conflicts_are_those_found_pair_by_pair(rows):
-    def conflict(low, high):
-        return low[-1] < high[-1] and all(map(operator.ge, low[:-1], high[:-1]))
-
-    *levels, grades = np.array(rows).T
-    below = [sum(conflict(row, other) for other in rows) for row in rows]
-    above = [sum(conflict(other, row) for other in rows) for row in rows]
-    assert graded_below(np.array(levels), grades).tolist() == below
-    assert graded_above(np.array(levels), grades).tolist() == above
+from appraisal.maths.dominance import ordered_rules
 
 
 def test_ordered_rules_speak_truly_where_no_rule_is_certain():

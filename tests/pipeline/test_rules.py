@@ -12,7 +12,9 @@ from project import ROOT, Project, hashes, staff
 from appraisal.config import settings
 from appraisal.pipeline import dispatcher
 
-AFTER_THE_MODEL = {"assess", "report", "letters", "publish"}
+REPORTED = {"report", "overview", "publish"}
+WORDED = {"briefs", "letters", *REPORTED}
+AFTER_THE_MODEL = {"assess", "working", *WORDED}
 CARE = {"levels": ["poor", "fair", "good"]}
 
 
@@ -25,9 +27,9 @@ def snakemake(project, *arguments, **options):
 @pytest.mark.parametrize(
     ("change", "rules"),
     [
-        ({"organisation": "Renamed plc"}, {"report", "letters", "publish"}),
-        ({"guideline": {"A": 20, "B": 60, "C": 20}}, {"report", "publish"}),
-        ({"indicators": {"sales": {"label": "Turnover"}, "care": CARE}}, {"letters", "publish"}),
+        ({"organisation": "Renamed plc"}, {"working", *WORDED}),
+        ({"guideline": {"A": 20, "B": 60, "C": 20}}, REPORTED),
+        ({"indicators": {"sales": {"label": "Turnover"}, "care": CARE}}, WORDED),
         (
             {"indicators": {"sales": {"weight": 3}, "care": CARE | {"weight": 1}}},
             {"fuse", *AFTER_THE_MODEL},

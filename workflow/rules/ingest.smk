@@ -52,6 +52,7 @@ rule ingest:
         roster=WORK / "roster.json",
         cells=WORK / "cells.json",
         protected=WORK / "protected.json",
+        earlier=WORK / "earlier.json",
         key=INGEST.key,
     log:
         LOGS / "ingest.log",

@@ -7,14 +7,12 @@ import pandas as pd
 
 from appraisal.assess import marks, scoring
 from appraisal.assess.filenames import letter_names
-from appraisal.assess.group import belied
 from appraisal.base.errors import InputError, quoted
 from appraisal.base.quantities import PERCENT, Affix, affix, comparable, unit_words
 from appraisal.config.settings import Config, Indicator
-from appraisal.maths import ordinal
-from appraisal.maths.table import Flags, Floats, Ints
+from appraisal.maths.table import Floats
 from appraisal.records.model import FamilyModel, Model
-from appraisal.records.roster import ASSESSED, NO_GRADE, Cohort, Roster
+from appraisal.records.roster import ASSESSED, NO_GRADE, Cohort, Roster, is_overridden
 
 UNSCORED = "no score: over half of the weight is missing"
 
@@ -45,31 +43,20 @@ def grade_people(config: Config, roster: Roster, model: Model) -> pd.DataFrame:
     people["computed"] = marks.capped(config, people, computed)
     if own is not None:
         people["shown_score"] = pd.Series(shown, dtype=object)
-    overridden, eligible = people["override"] != NO_GRADE, people["status"] == ASSESSED
+    eligible = people["status"] == ASSESSED
     original = people["computed" if config.grading == "computed" else "rating"]
     people["original"] = np.where(
         eligible, marks.capped(config, people, original.to_numpy()), NO_GRADE
     )
+    overridden = is_overridden(people, people["original"])
     people["grade"] = people["override"].where(overridden, people["original"])
     graded = people["grade"] != NO_GRADE
     people["status"] = people["status"].mask(
         eligible & ~graded, UNSCORED if own is None else "no score"
     )
     people["grade_source"] = np.select([overridden, graded], ["override", config.grading], "")
-    people["belied"] = _belied(roster, model, people["grade"].to_numpy())
     people["letter"] = np.where(graded, np.array(letter_names(people["id"].tolist()), object), "")
     return people
-
-
-def _belied(roster: Roster, model: Model, grades: Ints) -> Flags:
-    """Whose results make their grade unlikely."""
-    found = np.zeros(len(grades), np.bool_)
-    for family, cohort in roster.cohorts.items():
-        if (guide := model[family].guide) and guide.likelihood:
-            values = cohort.values[grades[cohort.values.index] != NO_GRADE]
-            merits = ordinal.merits(guide.likelihood, scoring.signed(model[family].scales, values))
-            found[values.index] = belied(guide.likelihood, merits, grades[values.index])
-    return found
 
 
 def _printed(people: pd.DataFrame, scores: Floats, thresholds: list[float]) -> list[str]:

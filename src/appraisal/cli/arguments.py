@@ -76,6 +76,9 @@ def parser() -> argparse.ArgumentParser:
     mine = command("mine", "find the core, reducts, rules and ID3 tree of any nominal table", False)
     mine.add_argument("table", metavar="TABLE")
     mine.add_argument("--decision", required=True, metavar="COL")
+    mine.add_argument(
+        "--ignore", action="extend", nargs="+", default=[], metavar="COL", help="such as an id"
+    )
     mine.add_argument("--json", action="store_true", help="print everything, as JSON")
     _table_options(mine)
 

@@ -31,7 +31,7 @@ class Parts:
             is_own = self.config.has_own_score or self.config.grading == "computed"
             return [self["indicators.weight"], self["thresholds"]] if is_own else None
         if key not in Scheme.model_fields:
-            return to_jsonable_python(getattr(self.config, key))
+            return to_jsonable_python(_part(getattr(self.config, key), part))
         found = {name: _part(getattr(each, key), part) for name, each in self.schemes.items()}
         return to_jsonable_python(found if len(found) > 1 else found[""])
 

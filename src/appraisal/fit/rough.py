@@ -41,7 +41,8 @@ def fit_rough(training: Training) -> RoughFit | None:
     matrix = cores = None
     if table.rows <= READABLE_ROWS:
         names = [training.row_names[i] for i in np.flatnonzero(kept)]
-        matrix = {f"{names[i]}-{names[j]}": e for (i, j), e in discernibility_matrix(table).items()}
+        entries = discernibility_matrix(table, table.rows)
+        matrix = {f"{names[i]}-{names[j]}": each for (i, j), each in entries.items()}
         cores = dict(zip(names, _members(value_cores(table, reduct)), strict=True))
     return RoughFit(
         gamma=dependency(table, table.attributes),

@@ -20,10 +20,7 @@ def fit_tree(training: Training) -> TreeFit | None:
     table, settings = training.table, training.scheme.analysis
     if not table.rows:
         return None
-    learn: Learner = id3
-    if settings.prune:
-        least = settings.least_leaf or max(SMALLEST_GROUP, table.rows // _MOST_LEAVES)
-        learn = partial(pruned_tree, ranks=training.ranks, least_leaf=least)
+    learn = learner(training)
     if settings.windowing:
         learn = partial(windowing, learn=learn)
     tree, accuracy = learn(table), cross_validate(table, learn)
@@ -38,6 +35,18 @@ def fit_tree(training: Training) -> TreeFit | None:
         trusted=trusted,
         reasons=citable_paths(tree, training) if trusted else [],
     )
+
+
+def least_leaf(training: Training) -> int:
+    stated = training.scheme.analysis.least_leaf
+    return stated or max(SMALLEST_GROUP, training.table.rows // _MOST_LEAVES)
+
+
+def learner(training: Training) -> Learner:
+    """Without any windowing."""
+    if not training.scheme.analysis.prune:
+        return id3
+    return partial(pruned_tree, ranks=training.ranks, least_leaf=least_leaf(training))
 
 
 def nodes_of(tree: Tree) -> Nodes:

@@ -224,7 +224,7 @@ class Phrasebook:
             return _("at least {value}", value=start) if start else _("under {value}", value=end)
         return _("any value")
 
-    def branch(self, scale: Scale, values: Sequence[int]) -> str:
+    def branch(self, scale: Scale, values: Sequence[int], missing: str = "(missing)") -> str:
         """The name of a tree's branch or a rule's value, for HR. `Scale.size` means missing."""
         levels = [value for value in values if value < scale.size]
         if len(levels) == 1 and scale.kept:
@@ -234,7 +234,7 @@ class Phrasebook:
             names = [self.span(scale, level, level) for level in levels]
         else:
             names = [self.span(scale, min(levels), max(levels))] if levels else []
-        return ", ".join(names + ["(missing)"] * (len(levels) < len(values)))
+        return ", ".join(names + [missing] * (len(levels) < len(values)))
 
 
 def _is_money(unit: str) -> bool:

@@ -10,7 +10,9 @@ import numpy as np
 import pandas as pd
 
 from appraisal.base.errors import Remarks
+from appraisal.base.text import tidy
 from appraisal.ingest.tables.column import Column
+from appraisal.ingest.tables.formats import Format
 from appraisal.ingest.tables.numbers import Numbers
 from appraisal.maths.table import Flags, Floats, Ints
 
@@ -69,6 +71,16 @@ def origin_of(column: Column) -> dict[str, Any]:
         return origin
     sheets = [(each.file, each.letter) for each in column.origins]
     return origin | {"parts": column.parts.tolist(), "sheets": sheets}
+
+
+def shown_cell(origin: dict[str, Any], row: int) -> str:
+    """A cell as the sheet showed it. A release may hold only its value, which may be a number."""
+    cell = origin["cells"][row]
+    if styles := origin.get("styles"):
+        return tidy(Format.parse(origin["formats"][str(styles[row])]).show(cell))
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return f"{cell:.15G}" if isinstance(cell, float) else tidy(str("" if cell is None else cell))
 
 
 def ratio(amounts: Floats, totals: Floats) -> Floats:

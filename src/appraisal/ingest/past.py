@@ -16,7 +16,7 @@ from appraisal.config.tables import Source
 from appraisal.ingest.indicators import Measured, measure
 from appraisal.ingest.period import Period
 from appraisal.maths.table import Flags, Ints
-from appraisal.records.roster import NO_GRADE, Roster
+from appraisal.records.roster import NO_GRADE, Roster, is_overridden
 
 TOLD = ["id", "name", "email", "family", "grade"]  # the columns of a frame of last period's grades
 
@@ -37,7 +37,7 @@ class Past:
 @dataclass(frozen=True)
 class TableRows:
     period: Period
-    everyone: pd.DataFrame  # with the columns `TOLD`
+    everyone: pd.DataFrame  # with the columns `TOLD`, and who rated them
 
     def grades(self, family: str) -> Ints:
         return self.period.grades.compress(self._rated(family))
@@ -73,7 +73,7 @@ class SealedRows:
 
     def _grades(self, family: str) -> Ints:
         people = self.people(family)
-        overridden = (people["override"] != NO_GRADE) & (people["rating"] != NO_GRADE)
+        overridden = is_overridden(people, people["rating"]) & (people["rating"] != NO_GRADE)
         return people["override"].where(overridden, people["rating"]).to_numpy(np.int64)
 
     def grades(self, family: str) -> Ints:

@@ -34,11 +34,14 @@ _READ_ELSEWHERE = ("id", "rating", "score")
 
 
 def read_people(
-    config: Config, period: Period, remarks: Remarks, by_id_alone: bool
+    config: Config, period: Period, remarks: Remarks, by_id_alone: bool, decided: list[str]
 ) -> pd.DataFrame:
+    """Those with the ids in `decided` were graded in calibration, and so need no rating."""
     table, size = period.table, len(period.grades)
     texts = {name: np.full(size, "", object) for name in TEXTS}
     statuses = _statuses(config, period, by_id_alone)
+    for row in np.flatnonzero(pd.Index(table.ids, dtype=object).isin(decided)):
+        statuses[row] = ASSESSED if statuses[row].startswith(NOT_RATED) else statuses[row]
     texts |= {"id": table.ids, "family": period.families, "status": statuses}
     texts["language"][:] = config.language
     assessed = statuses == ASSESSED
@@ -137,7 +140,7 @@ def _statuses(config: Config, period: Period, by_id_alone: bool) -> Objects:
 
 
 def told_by(config: Config, period: Period) -> pd.DataFrame:
-    """Who was in an earlier table, with their grades."""
+    """Who was in an earlier table, with their grades and who gave them."""
     table = period.table
     column = table.columns.get(config.columns.email or "")
     has_names = config.columns.name in table.columns and (
@@ -145,4 +148,9 @@ def told_by(config: Config, period: Period) -> pd.DataFrame:
     )
     names, emails = period.directory.names if has_names else "", column.tidied() if column else ""
     columns = (table.ids, names, emails, period.families, period.grades)
-    return pd.DataFrame(dict(zip(TOLD, columns, strict=True)))
+    roles = {role: getattr(config.columns, role) for role in ("manager", "manager_id", "rater")}
+    giving = {
+        role: table.columns[name].tidied() if name in table.columns else ""
+        for role, name in roles.items()
+    }
+    return pd.DataFrame(dict(zip(TOLD, columns, strict=True)) | giving)

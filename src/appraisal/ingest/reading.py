@@ -1,7 +1,7 @@
 """Reads and checks all of a period's files, and keeps only the columns that the config names."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -10,18 +10,20 @@ import pandas as pd
 
 from appraisal.base.errors import InputError, Remarks, some
 from appraisal.config.settings import ROW_NUMBER, Config
+from appraisal.config.tables import Source
 from appraisal.ingest.arithmetic import read_arithmetic
 from appraisal.ingest.cohorts import family_names, read_cohort
 from appraisal.ingest.directory import Directory
 from appraisal.ingest.gathering import origin_of
 from appraisal.ingest.join import Allowance, Joined
-from appraisal.ingest.overrides import apply_overrides
+from appraisal.ingest.overrides import Overrides, read_overrides
 from appraisal.ingest.past import Past, SealedRows, TableRows, previous_grades
 from appraisal.ingest.people import read_people, told_by
 from appraisal.ingest.period import exclude, read_period
 from appraisal.ingest.shapes import Wanted
 from appraisal.ingest.values import labels
-from appraisal.records.roster import ASSESSED, EXCLUDED, NO_GRADE, OVERRIDE, Decision, Roster
+from appraisal.records.earlier import EarlierPeriod
+from appraisal.records.roster import ASSESSED, EXCLUDED, NO_GRADE, OVERRIDE, Roster
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Ingested:
     cells: Callable[[], dict[str, Any]]  # where each rating and indicator was read
     read: list[str]  # a sentence on each table
     table: Joined | None = None
+    history: Sequence[tuple[list[Source], pd.DataFrame]] = ()  # who is in each earlier table
+    earlier: list[EarlierPeriod] = field(default_factory=list)
 
 
 def wanted_now(config: Config) -> Wanted:
@@ -63,17 +67,14 @@ def ingest(config: Config, files: Mapping[str, bytes], past: Past) -> Ingested:
     history, told = _read_history(config, files, past, remarks, allowance)
     if not current:
         raise InputError(*dict.fromkeys(remarks.problems))
-    table, people = current.table, read_people(config, current, remarks, past.by_id_alone)
+    overrides = _overrides(current.directory, files, remarks, past.by_id_alone)
+    table = current.table
+    people = read_people(config, current, remarks, past.by_id_alone, list(overrides.of_people))
+    overrides.apply(people, current.directory, remarks)
     if told is not None and config.columns.id != ROW_NUMBER:
         people["previous"] = previous_grades(people, told, remarks)
     tables = [table, *(each.period.table for each in history if isinstance(each, TableRows))]
-    read = [line for each in tables for line in each.read]
-    superseded: dict[str, list[Decision]] = {}
-    if source := config.overrides:
-        with remarks.collecting():
-            data = files[source.path]
-            superseded, said = apply_overrides(people, current.directory, source, data, remarks)
-            read.append(said)
+    read = [line for each in tables for line in each.read] + overrides.read
     hidden = (each.place for each in table.columns.values() if each.hidden)
     remarks.notices += [f"{place} is hidden, and was read all the same." for place in hidden]
     assessed = (people["status"] == ASSESSED).to_numpy()
@@ -94,8 +95,23 @@ def ingest(config: Config, files: Mapping[str, bytes], past: Past) -> Ingested:
         why = some([f"{n:,} {status}" for status, n in people["status"].value_counts().items()])
         remarks.problems.append(f"Nobody can be assessed: {why}. Check the ratings and the ids.")
     remarks.stop_on_problems()
-    roster = Roster(people, cohorts, list(dict.fromkeys(remarks.notices)), superseded)
-    return Ingested(roster, protected, partial(_cells, config, table), read, table)
+    notices = list(dict.fromkeys(remarks.notices))
+    roster = Roster(people, cohorts, notices, overrides.superseded, overrides.settled)
+    tables_of = [
+        (sources, rows.everyone)
+        for sources, rows in zip(past.history, history, strict=True)
+        if isinstance(sources, list) and isinstance(rows, TableRows)
+    ]
+    return Ingested(roster, protected, partial(_cells, config, table), read, table, tables_of)
+
+
+def _overrides(
+    directory: Directory, files: Mapping[str, bytes], remarks: Remarks, is_old: bool
+) -> Overrides:
+    if source := directory.config.overrides:
+        with remarks.collecting():
+            return read_overrides(directory, source, files[source.path], remarks, is_old)
+    return Overrides()
 
 
 def _read_history(
@@ -117,9 +133,11 @@ def _read_history(
                 history.append(each)
                 continue
             # Names tell people apart, and a later table may be matched by address.
-            is_cited = each is past.told or place in past.recent
-            naming = (roles.name, roles.surname, roles.email) * (is_cited or len(each) > 1)
-            texts = [name for name in (roles.rating, roles.family, *naming) if name]
+            naming = (roles.name, roles.surname, roles.email)
+            giving = (roles.manager, roles.manager_id, roles.rater) * (
+                place in past.recent and len(each) == 1
+            )
+            texts = [name for name in (roles.rating, roles.family, *naming, *giving) if name]
             wanted = Wanted(
                 roles, texts, config.measured_columns(), config.not_rated, _attainments(config)
             )
@@ -131,26 +149,30 @@ def _read_history(
 
 
 def reingest(
-    config: Config, files: Mapping[str, bytes], sealed: Roster, told: pd.DataFrame | None
+    config: Config,
+    files: Mapping[str, bytes],
+    sealed: Roster,
+    told: pd.DataFrame | None,
+    is_old: bool,
 ) -> Roster:
     """A release's roster under the overrides and exclusions as they now are."""
     remarks, people = Remarks(), sealed.people.assign(**dict.fromkeys(OVERRIDE, ""))
-    people = people.astype(dict.fromkeys(OVERRIDE, object)).assign(override=NO_GRADE)
+    people = people.astype(dict.fromkeys(OVERRIDE, object))
+    people = people.assign(override=NO_GRADE, override_was=NO_GRADE)
     directory = Directory(config, people["id"].to_numpy(object), people["name"].tolist(), people)
     exclude(reasons := np.full(len(people), "", object), directory, remarks)
     people["status"] = people["status"].mask(reasons != "", EXCLUDED + reasons)
     if told is not None and not directory.by_row:
         people["previous"] = previous_grades(people, told, remarks)
-    superseded: dict[str, list[Decision]] = {}
-    if source := config.overrides:
-        superseded, _ = apply_overrides(people, directory, source, files[source.path], remarks)
+    overrides = _overrides(directory, files, remarks, is_old)
+    overrides.apply(people, directory, remarks)
     remarks.stop_on_problems()
     cohorts = {
         family: each.of_rows(reasons[each.values.index] == "")
         for family, each in sealed.cohorts.items()
     }
     kept = {family: each for family, each in cohorts.items() if len(each.values)}
-    return Roster(people, kept, remarks.notices, superseded)
+    return Roster(people, kept, remarks.notices, overrides.superseded, overrides.settled)
 
 
 def _cells(config: Config, table: Joined) -> dict[str, Any]:

@@ -15,9 +15,11 @@ from appraisal.base.dates import Dates
 from appraisal.base.errors import InputError, did_you_mean
 from appraisal.base.text import direction
 from appraisal.config.kinds import Wording
+from appraisal.config.letter import Show
 from appraisal.config.settings import Config
 from appraisal.i18n.phrases import Phrasebooks
 from appraisal.letters.design import TEMPLATE, Design, image_name
+from appraisal.letters.figures import Figures
 from appraisal.letters.sandbox import Sandbox
 from appraisal.letters.style import Style, css, footer_lines
 from appraisal.letters.wording import Sentences, reference
@@ -38,6 +40,11 @@ class Markup:
         self.sentences = cache(
             lambda family, language: Sentences(
                 config, family, model[family], self.books.of(language), show
+            )
+        )
+        self.for_hr = cache(
+            lambda family, language: Figures(
+                config, family, model[family], self.books.of(language), Show(score=True)
             )
         )
         self.shared, self.css = cache(self._shared), cache(self._css)

@@ -62,7 +62,7 @@ def _roster(real: Outcome) -> Roster:
     if roles.score and not real.config.by_marks:
         starts = marks.stated_thresholds(real.config, family) or [50.0]
         people = people.assign(official=[starts[-1], starts[0], starts[0] / 2], decimals=1)
-    return Roster(people, cohorts, [], {})
+    return Roster(people, cohorts, [], {}, {})
 
 
 def _value(scale: Scale, standing: float) -> float | str:

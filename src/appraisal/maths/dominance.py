@@ -1,4 +1,4 @@
-"""Dominance-based rough sets: "at least / at most" rules, and conflicts with dominance.
+"""Dominance-based rough sets: "at least / at most" rules.
 
 Levels are attributes × rows, higher is better, and MISSING meets no condition.
 """
@@ -11,7 +11,7 @@ import numpy as np
 
 from appraisal.maths.bits import Bits, count, pack
 from appraisal.maths.patterns import Condition, Pattern, Relation
-from appraisal.maths.table import MISSING, Flags, Floats, Ints
+from appraisal.maths.table import Flags, Floats, Ints
 
 LEAST_SUPPORT = 5
 LEAST_CONFIDENCE = 0.6
@@ -120,35 +120,3 @@ def _merge(conditions: list[Condition]) -> list[Condition]:
             new.indicator, max(old.low, new.low), min(old.high, new.high)
         )
     return list(merged.values())
-
-
-def graded_below(levels: Ints, grades: Ints) -> Ints:
-    """For each row, how many rows it is no worse than on every attribute, and graded lower than.
-
-    A row with a missing level is compared with nobody. Rows that are alike are asked about once,
-    and each question is an intersection of bit sets.
-    """
-    conflicts = np.zeros(len(grades), np.int64)
-    known = (levels != MISSING).all(axis=0) & (len(levels) > 0)
-    for grade in np.unique(grades[known])[:-1]:
-        own = known & (grades == grade)
-        patterns, which = np.unique(levels[:, own], axis=1, return_inverse=True)
-        higher = levels[:, known & (grades > grade)]
-        within = [pack(column <= np.arange(levels.max() + 1)[:, None]) for column in higher]
-        step = max(1, _BATCH_WORDS // within[0].shape[1])
-        batches = (patterns[:, i : i + step] for i in range(0, patterns.shape[1], step))
-        conflicts[own] = np.concatenate([_in_all(within, batch) for batch in batches])[which]
-    return conflicts
-
-
-def graded_above(levels: Ints, grades: Ints) -> Ints:
-    """For each row, how many rows it is no better than on every attribute, and graded above."""
-    mirrored = np.where(levels == MISSING, MISSING, levels.max(initial=0) - levels)
-    return graded_below(mirrored, -grades)
-
-
-def _in_all(within: list[Bits], patterns: Ints) -> Ints:
-    common = within[0][patterns[0]]
-    for sets, column in zip(within[1:], patterns[1:], strict=True):
-        common &= sets[column]
-    return count(common)

@@ -5,14 +5,15 @@ log2(rows with this value ÷ rows with this value and decision), so two counts f
 give the gains of every open node at once.
 """
 
-from collections.abc import Callable
-from typing import Any
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from appraisal.maths.table import Floats, Ints, Table
+from appraisal.maths.table import Flags, Floats, Ints, Table
 from appraisal.maths.tree import LEAF, Tree
 
 LEAST_GAIN = 1e-6
@@ -120,14 +121,24 @@ def id3(table: Table) -> Tree:
 
 def windowing(table: Table, learn: Learner) -> Tree:
     """Learn from a window of the rows, and add those that are misclassified until none is."""
-    random = np.random.default_rng(0)
-    order = random.permutation(table.rows)
+    return deque(rounds(table, learn), maxlen=1)[0].tree
+
+
+class Round(NamedTuple):
+    window: Flags
+    tree: Tree
+    wrong: Flags  # outside the window
+
+
+def rounds(table: Table, learn: Learner) -> Iterator[Round]:
+    order = np.random.default_rng(0).permutation(table.rows)
     window = np.zeros(table.rows, np.bool_)
     window[order[: table.rows // 5]] = True
     window[order[np.unique(table.decisions[order], return_index=True)[1]]] = True
     while True:
         tree = learn(table.take(window))
         wrong = ~window & (tree.predict(table.codes) != table.decisions)
+        yield Round(window, tree, wrong)
         if not wrong.any():
-            return tree
-        window |= wrong
+            return
+        window = window | wrong

@@ -25,9 +25,24 @@ def pruned_tree(table: Table, ranks: Sequence[int], least_leaf: int) -> Tree:
     return prune(grow(table, partial(_split, ranks, least_leaf)))
 
 
+def split_gains(table: Table, ranks: Sequence[int], least_leaf: int) -> Floats:
+    """What each attribute's best split of these rows would gain."""
+    counts = np.bincount(table.decisions, minlength=table.classes)[None]
+    return _options(ranks, least_leaf, table, np.zeros(table.rows, np.int64), counts)[0][:, 0]
+
+
 def _split(
     ranks: Sequence[int], least: int, table: Table, nodes: Ints, counts: Ints
 ) -> tuple[Ints, Ints]:
+    merits, groups = _options(ranks, least, table, nodes, counts)
+    chosen = first_best(merits)
+    return chosen, groups[chosen, np.arange(len(counts))]
+
+
+def _options(
+    ranks: Sequence[int], least: int, table: Table, nodes: Ints, counts: Ints
+) -> tuple[Floats, Ints]:
+    """For attributes × nodes, the merit of the best split, and each value's branch in it."""
     merits = np.zeros((len(ranks), len(counts)))
     groups = np.full((*merits.shape, max(table.sizes, default=1)), _NO_BRANCH, np.int16)
     # Attributes of one size are counted together, as if each had nodes of its own.
@@ -42,8 +57,7 @@ def _split(
             merit, group = _threshold(cube, rank, least) if rank else _multiway(cube, least)
             merits[some] = merit.reshape(len(some), -1)
             groups[some, :, :size] = group.reshape(len(some), -1, size)
-    chosen = first_best(merits)
-    return chosen, groups[chosen, np.arange(len(counts))]
+    return merits, groups
 
 
 def _threshold(cube: Ints, ranks: int, least: int) -> tuple[Floats, Ints]:

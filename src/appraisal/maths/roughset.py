@@ -32,12 +32,12 @@ def significance(table: Table, attributes: Sequence[int]) -> Floats:
     return losses
 
 
-def discernibility_matrix(table: Table) -> dict[tuple[int, int], list[int]]:
-    """For each pair of rows that a reduct must tell apart, the attributes on which they differ."""
+def discernibility_matrix(table: Table, first: int) -> dict[tuple[int, int], list[int]]:
+    """For each pair of the first rows that a reduct must tell apart, where they differ."""
     certain = positive_region(table, table.attributes)
     return {
         (i, j): np.flatnonzero(table.codes[:, i] != table.codes[:, j]).tolist()
-        for i, j in combinations(range(table.rows), 2)
+        for i, j in combinations(range(first), 2)
         if certain[i] != certain[j] or (certain[i] and table.decisions[i] != table.decisions[j])
     }
 

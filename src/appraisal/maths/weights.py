@@ -36,6 +36,13 @@ def pairwise(levels: Ints, grades: Ints) -> Floats:
     return normalise(_weights(_Pairs(levels, grades).gram()))
 
 
+def pairwise_within(levels: Ints, grades: Ints, groups: Ints) -> Floats:
+    """The same, from only the pairs that are in one group."""
+    pairs = _Pairs(levels, grades)
+    grams = [pairs.gram(np.flatnonzero(groups == each)) for each in np.unique(groups)]
+    return normalise(_weights(np.sum(grams, axis=0)))
+
+
 def pairwise_intervals(levels: Ints, grades: Ints) -> Floats:
     """Attributes × 2: a 95 % percentile bootstrap interval for each weight.
 

@@ -1,5 +1,6 @@
 """`appraisal mine`: the analysis of any nominal table."""
 
+import shlex
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -12,7 +13,7 @@ from appraisal.base.errors import InputError, Remarks, did_you_mean, quoted, som
 from appraisal.base.text import fold, tidy
 from appraisal.config.tables import Source
 from appraisal.ingest.files import read_file
-from appraisal.ingest.tables.sheet import read_sheet
+from appraisal.ingest.tables.sheet import Sheet, read_sheet
 from appraisal.maths.id3 import entropy, gains, id3
 from appraisal.maths.reducts import find_reducts
 from appraisal.maths.roughset import dependency, significance
@@ -23,21 +24,36 @@ from appraisal.mining.shapes import nested_tree, rule_shape
 
 _SHOWN = 20
 _TREE_LINES = 200
+_LEAST_IDS = 5
 
 
-def read_table(source: Source, decision: str, remarks: Remarks) -> tuple[pd.DataFrame, str]:
-    """Every column as text, and the decision's name as the table spells it."""
+def read_table(
+    source: Source, decision: str, ignored: list[str], remarks: Remarks
+) -> tuple[pd.DataFrame, str]:
+    """The other columns as text, and the decision's name as the table spells it."""
     sheet = read_sheet(read_file(Path(source.path).expanduser(), source.path), source, remarks)
-    spelt = {fold(name): name for name in sheet.columns}
-    name = decision if decision in sheet.columns else spelt.get(fold(decision))
-    if name is None:
-        hint = did_you_mean(decision, sheet.headings) or f" It has {some(sheet.headings, 20)}."
-        raise InputError(f"{sheet.name}: there is no column {quoted(decision)}.{hint}")
-    columns = {heading: column.map(tidy) for heading, column in sheet.columns.items()}
+    name, *left_out = (_heading_of(sheet, each) for each in (decision, *ignored))
+    if name in left_out:
+        raise InputError(f"{quoted(name)} is the decision, so it cannot be ignored.")
+    columns = {k: column.map(tidy) for k, column in sheet.columns.items() if k not in left_out}
+    for heading, values in columns.items():
+        if heading != name and len(set(values)) == len(values) >= _LEAST_IDS:
+            remarks.notices.append(
+                f"{quoted(heading)} differs in every row, as an id does, so by itself it explains "
+                f"every decision. To leave it out, add --ignore {shlex.quote(heading)}."
+            )
     remedy = "Fill it in, or delete the row."
     sheet.columns[name].report(remarks, columns[name] == "", "no decision", remedy)
     remarks.stop_on_problems()
     return pd.DataFrame(columns, dtype=object), name
+
+
+def _heading_of(sheet: Sheet, written: str) -> str:
+    spelt = {fold(name): name for name in sheet.columns}
+    if (name := written if written in sheet.columns else spelt.get(fold(written))) is None:
+        hint = did_you_mean(written, sheet.headings) or f" It has {some(sheet.headings, 20)}."
+        raise InputError(f"{sheet.name}: there is no column {quoted(written)}.{hint}")
+    return name
 
 
 def mine(frame: pd.DataFrame, decision: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shutil
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from appraisal.pipeline.status import clear_statuses
 from appraisal.pipeline.worker import Worker
 
 _IN_PROCESS_BYTES = 4_000_000  # below this, starting an interpreter takes longer than most steps
+_PRINTING = ("letters", "overview")
 _FOR_LETTERS = ("appraisal.pipeline.steps", "appraisal.letters.pdf.stacking")
 
 
@@ -34,6 +35,7 @@ class Dispatcher:
         self.held, self.starting = ExitStack(), threading.Lock()
         self.started = not workflow.is_main_process
         self.workers: list[Worker] = []
+        self.takes_turns, self.turn = False, threading.Lock()
 
     def require(self, path: str, log: str) -> None:
         Path(log).write_text(f"{path} was asked for.\n", "utf-8")
@@ -49,8 +51,8 @@ class Dispatcher:
         with self.starting:
             if self.started:
                 return
-            project, waiting = self.project, self.workflow.dag.needrun_jobs()
-            printing = sum(job.rule.name == "letters" for job in waiting)
+            project, waiting = self.project, [e.rule.name for e in self.workflow.dag.needrun_jobs()]
+            printing = waiting.count("letters")
             try:
                 if not self.launch.holds_lock:
                     self.held.enter_context(project.lock(logger.warning, self.shared))
@@ -63,9 +65,11 @@ class Dispatcher:
             # After a kill, Snakemake would put a deliverable's old copy back when a job fails.
             shutil.rmtree(".snakemake/backups", ignore_errors=True)
             self._hide()
-            if printing and self.workflow.local_exec:
+            if self.workflow.local_exec:
                 spare_cores = (self.workflow.resource_settings.cores or 1) - 1
-                self.workers = [Worker(*_FOR_LETTERS) for _ in range(min(printing, spare_cores))]
+                wanted = min(printing or waiting.count("overview"), spare_cores)
+                self.workers = [Worker(*_FOR_LETTERS) for _ in range(wanted)]
+                self.takes_turns = self.is_small and printing <= 1
 
     def finish(self) -> None:
         for worker in self.workers:
@@ -81,14 +85,24 @@ class Dispatcher:
     def run(self, job: Job) -> None:
         """Small steps share this process, and so load their libraries once."""
         self.start()
-        if job.step == "letters":
-            with self.starting:
-                worker = self.workers.pop() if self.workers else Worker()
-            failure = worker.run(job)
+        if job.step in _PRINTING:
+            # A few letters and the overview take turns, which is quicker than loading twice.
+            with self.turn if self.takes_turns else nullcontext():
+                failure = self._in_worker(job)
         else:
-            failure = job.run() if self.is_small else Worker().run(job)
+            failure = job.run() if self.is_small else self._in_worker(job)
         if failure:
             self.fail(failure)
+
+    def _in_worker(self, job: Job) -> Failure | None:
+        with self.starting:
+            worker = self.workers.pop() if self.workers and job.step in _PRINTING else Worker()
+        failure = worker.run(job)
+        if self.takes_turns and job.step in _PRINTING and not failure:
+            self.workers.append(worker)
+        else:
+            worker.dismiss()
+        return failure
 
     def _hide(self) -> None:
         """Snakemake makes its folder and its log before our umask, and its records ignore that."""

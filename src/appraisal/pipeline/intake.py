@@ -15,10 +15,11 @@ from appraisal.config.tables import Source
 from appraisal.ingest.past import TOLD, Past, SealedRows
 from appraisal.ingest.reading import Ingested, ingest, reingest
 from appraisal.pipeline.agreement import compare_with_sheet
+from appraisal.pipeline.earlier import earlier_periods, told_in
 from appraisal.pipeline.plan import Plan
 from appraisal.records.files import CELLS, ROSTER
 from appraisal.records.model import SMALLEST_GROUP
-from appraisal.records.roster import NO_GRADE, Roster
+from appraisal.records.roster import Roster
 
 
 def take_in(plan: Plan) -> Ingested:
@@ -35,12 +36,12 @@ def take_in(plan: Plan) -> Ingested:
     else:
         by_row = config.columns.id == ROW_NUMBER
         approved = pd.DataFrame(release.people()) if release and by_row else None
-        fitted = plan.archive.required(config.period, plan.fitted_in) if plan.frozen else None
-        is_old = bool(fitted and fitted.approval.format == 1)
         history = _history(plan, notices)
         read = [each for each, _ in history]
         recent = {read.index(e): e.title for e in plan.history.recent if e in read and not by_row}
-        past = Past([rows for _, rows in history], told, approved, plan.frozen, is_old, recent)
+        past = Past(
+            [rows for _, rows in history], told, approved, plan.frozen, _is_old(plan), recent
+        )
         ingested = ingest(config, plan.read_files(), past)
     roster = ingested.roster
     if not plan.frozen:
@@ -51,7 +52,14 @@ def take_in(plan: Plan) -> Ingested:
         _require_own_results(plan, roster, release)
     if problems := list(leftovers(plan.history, roster, _with_results(config, ingested))):
         raise InputError(*problems)
-    return replace(ingested, roster=replace(roster, notices=roster.notices + notices))
+    roster = replace(roster, notices=roster.notices + notices)
+    return replace(ingested, roster=roster, earlier=earlier_periods(plan, ingested))
+
+
+def _is_old(plan: Plan) -> bool:
+    """Whether it keeps a model of format 1, and with that the way in which tables were read."""
+    fitted = plan.archive.required(plan.config.period, plan.fitted_in) if plan.frozen else None
+    return bool(fitted and fitted.approval.format == 1)
 
 
 def _with_results(config: Config, ingested: Ingested) -> list[Source]:
@@ -76,7 +84,8 @@ def _require_own_results(plan: Plan, roster: Roster, release: Release) -> None:
 
 
 def _from_release(plan: Plan, release: Release, told: pd.DataFrame | None) -> Ingested:
-    roster = reingest(plan.config, plan.read_files(), Roster.parse(release.record(ROSTER)), told)
+    sealed = Roster.parse(release.record(ROSTER))
+    roster = reingest(plan.config, plan.read_files(), sealed, told, _is_old(plan))
     if lifted := [who for who in release.config.exclude if who not in plan.config.exclude]:
         raise InputError(
             f"{release.folder} has no results for {some(lifted)}, whom it excluded. Name the "
@@ -109,10 +118,7 @@ def _told(plan: Plan, notices: list[str]) -> pd.DataFrame | list[Source] | None:
         return None
     is_final = any(table.final for table in last.tables)
     if release := history.told:
-        final = {who: each.grade for who, each in release.editions().items()}
-        people = pd.DataFrame(release.people())
-        places = {name: n for n, name in enumerate(grades) if release.config.grades == grades}
-        return people.assign(grade=people["id"].map(final).map(places).fillna(NO_GRADE))[TOLD]
+        return told_in(release, grades)[TOLD]
     if own and (history.was_deleted or (is_final and plan.gone_among(last.tables))):
         remembered = pd.DataFrame(own.people()).rename(columns={"previous": "grade"})[TOLD]
         return remembered if own.config.grades == grades else None

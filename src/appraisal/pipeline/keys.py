@@ -17,7 +17,9 @@ from appraisal.base import software
 from appraisal.base.storage import file_digests, fingerprint, load, save
 from appraisal.pipeline.plan import Plan
 
-_UNUSED_CODE = {"letters": software.NOT_IN_LETTERS, "report": software.NOT_IN_THE_REPORT}
+_UNUSED_CODE = {"letters": software.NOT_IN_LETTERS} | dict.fromkeys(
+    ("briefs", "report", "working", "overview"), software.NOT_IN_THE_REPORT
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,8 @@ class Key:
         files = {
             "ingest": [plan.files, plan.gone, plan.earlier, plan.others, plan.approved],
             "approved_model": plan.approved,
+            "briefs": plan.design if plan.config.languages else None,  # for their catalogues
+            "overview": plan.renderer,
             "letters": [plan.design, plan.renderer, plan.approved, plan.delivered, plan.reissue],
         }
         earlier = [each.hash for each in self.after]

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pandas as pd
 from pydantic_core import from_json
@@ -36,12 +36,15 @@ from appraisal.pipeline.intake import take_in
 from appraisal.pipeline.plan import Plan, sealed_design
 from appraisal.pipeline.receipt import cached_receipt
 from appraisal.records.assessment import Assessment
+from appraisal.records.earlier import EarlierPeriod
 from appraisal.records.files import (
     BANDS,
     CELLS,
+    EARLIER,
     EVIDENCE,
     GUIDES,
     MODEL,
+    PROTECTED,
     ROSTER,
     ROUGH,
     SETTINGS,
@@ -49,6 +52,9 @@ from appraisal.records.files import (
 )
 from appraisal.records.model import Banding, FamilyModel, Guide, Model, RoughFit, TreeFit
 from appraisal.records.roster import NO_GRADE, Roster
+
+if TYPE_CHECKING:
+    from appraisal.report.period import Report
 
 T = TypeVar("T")
 
@@ -68,7 +74,7 @@ class Outcome:
         if at_hand is None:
             at_hand = [plan.work / name for name in EVIDENCE] if cached_receipt(plan) else []
         stored = {path.name: path.read_bytes for path in at_hand}
-        if (release := plan.release()) and plan.frozen:
+        if release := plan.release() if plan.frozen else None:
             stored.setdefault(MODEL, partial(release.read, MODEL))
         return cls(
             plan.config, plan.files, stored, plan.read_design, partial(take_in, plan), release
@@ -144,20 +150,27 @@ class Outcome:
         }
 
     @cached_property
+    def basis(self) -> dict[str, Training]:
+        """What the model was learned from, which for an approved one may since be corrected."""
+        config, roster = self._fitted_from if self.release else (self.config, self.roster)
+        return {k: Training.of(config, roster, k, each.banding) for k, each in self.model.items()}
+
+    @cached_property
+    def _fitted_from(self) -> tuple[Config, Roster]:
+        assert self.release, "only a release has a frozen model"
+        files = self.release.fitted_from()
+        return Config.model_validate_json(files[SETTINGS]), Roster.parse(files[ROSTER])
+
+    @cached_property
     def guides(self) -> dict[str, Guide]:
         """The model's own. For one of format 1, they are fitted from what it was fitted from."""
         own = {family: each.guide for family, each in self.model.items() if each.guide}
         if own or not self.release:
             return own
-        basis = self.release.fitted_from()
-        config, roster = Config.model_validate_json(basis[SETTINGS]), Roster.parse(basis[ROSTER])
+        cohorts = self._fitted_from[1].cohorts
         return {
-            family: fit_guide(
-                Training.of(config, roster, family, each.banding),
-                roster.cohorts[family].values,
-                each.tree,
-            )
-            for family, each in self.model.items()
+            family: fit_guide(training, cohorts[family].values, self.model[family].tree)
+            for family, training in self.basis.items()
         }
 
     @cached_property
@@ -174,6 +187,18 @@ class Outcome:
     @cached_property
     def markup(self) -> Markup:
         return Markup(self.config, self.model, self.read_design())
+
+    @cached_property
+    def report(self) -> Report:
+        from appraisal.report.period import Report  # slow to import
+
+        protected = self._stored(PROTECTED, dict[str, list[str]])
+        earlier = self._stored(EARLIER, list[EarlierPeriod])
+        return Report(
+            self.config, self.roster, self.model, self.guides, self.people,
+            self.ingested.protected if protected is None else protected,
+            self.ingested.earlier if earlier is None else earlier,
+        )  # fmt: skip
 
     def row_of(self, employee: str) -> int:
         ids = self.roster.people["id"].tolist()

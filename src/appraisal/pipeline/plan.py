@@ -13,7 +13,7 @@ from appraisal.archive.history import History
 from appraisal.archive.ledger import MAY_HAVE_GONE, open_ledger
 from appraisal.archive.release import Archive, Release
 from appraisal.base import software
-from appraisal.base.errors import Failure
+from appraisal.base.errors import Failure, InputError
 from appraisal.base.project import CONFIG, Project
 from appraisal.base.storage import digest, file_digests, fingerprint, parse
 from appraisal.config.checks import check_new_fit
@@ -25,7 +25,7 @@ from appraisal.ingest.files import is_among, read_files
 from appraisal.letters.design import Design, named_files
 from appraisal.pipeline.periods import gone_tables
 from appraisal.records.edition import Approved, Edition
-from appraisal.records.files import MODEL
+from appraisal.records.files import MODEL, REPORT_FILES
 from appraisal.records.model import Model
 
 # The settings that change how a letter is worded or styled, and none of its facts.
@@ -69,6 +69,7 @@ class Plan:
         # The files that a pattern stood for go with it.
         files = {path: each for path, each in sealed.items() if is_among(path, gone)} | read
         history, design = History(archive, config, files), _design(project, config, approved)
+        _refuse_output(project, config)
         if not approved:
             check_new_fit(config, config.families or [""])
         elif not refit:
@@ -138,6 +139,7 @@ class Plan:
     @property
     def _data(self) -> list[Any]:
         settings = {key: value for key, value in self.settings.items() if key != "letter"}
+        settings |= {"letter": [self.config.letter.show, self.config.letter.paper]}
         return [dict(sorted(settings.items())), self.files, self.gone, self.software, self.earlier]
 
     @property
@@ -227,6 +229,15 @@ class Plan:
             entries = ledger.entries.items()
             found = {(p.id, p.content) for p, entry in entries if entry.state in MAY_HAVE_GONE}
             return None if ledger.behind() else sorted(found)
+
+
+def _refuse_output(project: Project, config: Config) -> None:
+    path = project.file(config.overrides.path).resolve() if config.overrides else None
+    if path and path.name in REPORT_FILES and path.parent.parent == project.reports.resolve():
+        raise InputError(
+            f"config.yaml, `overrides`: each run replaces {path.name}, and your decisions with it. "
+            f"Save a copy outside {project.reports}, such as decisions{path.suffix}, and name that."
+        )
 
 
 def sealed_design(release: Release) -> Design:

@@ -27,7 +27,7 @@ def publish(plan: Plan, tally: Tally, manifests: list[Path]) -> str:
     try:
         editions = _add_letters(plan, tally, manifests, new / LETTERS) if manifests else {}
         write(plan.work / FEEDBACK, _feedback(plan, editions))
-        for name in REPORT_FILES:
+        for name in _made(plan):
             shutil.copyfile(plan.work / name, new / name)
         plan.require_unchanged()  # an edit meanwhile would make all of this stale
         rescued = edited.rescue(plan)
@@ -42,6 +42,11 @@ def publish(plan: Plan, tally: Tally, manifests: list[Path]) -> str:
     closing = _closing(plan, tally, bool(manifests))
     Receipt.of(plan, bool(manifests), closing).keep(plan)
     return "".join(f"Note: {each}\n" for each in (*rescued, *_versions(plan, editions))) + closing
+
+
+def _made(plan: Plan) -> list[str]:
+    """Without the libraries that print, there is no overview."""
+    return [name for name in REPORT_FILES if (plan.work / name).stat().st_size]
 
 
 def _add_letters(plan: Plan, tally: Tally, manifests: list[Path], folder: Path) -> Editions:
@@ -137,6 +142,6 @@ def _closing(plan: Plan, tally: Tally, letters: bool) -> str:
         lines.append("Note: the period is approved, so its model was not fitted again.")
     lines.append(
         f"{counted(tally.read, 'row')} read: {assessed:,} assessed, {tally.read - assessed:,} not. "
-        f"In {plan.published}: {written}{', '.join(REPORT_FILES)}."
+        f"In {plan.published}: {written}{', '.join(_made(plan))}."
     )
     return "\n".join(lines)

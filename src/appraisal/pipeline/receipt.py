@@ -14,11 +14,13 @@ from pathlib import Path
 from appraisal.archive.release import Release
 from appraisal.base.errors import InputError
 from appraisal.base.project import Project
-from appraisal.base.storage import file_digests, fingerprint, is_litter, load, save
+from appraisal.base.storage import digest, file_digests, fingerprint, is_litter, load, save
 from appraisal.config.file import load_config
 from appraisal.pipeline.plan import Plan
 from appraisal.records.edition import Editions
-from appraisal.records.files import EDITIONS, EVIDENCE, LETTERS, MODEL, REPORT_FILES
+from appraisal.records.files import EDITIONS, EVIDENCE, LETTERS, MODEL, OVERVIEW, REPORT_FILES
+
+_NOTHING = digest(b"")  # an output that could not be made
 
 
 @dataclass(frozen=True)
@@ -70,12 +72,13 @@ class Receipt:
 
     def letters_cached(self, plan: Plan) -> bool:
         cached = os.listdir(plan.letter_cache) if plan.letter_cache.is_dir() else []
-        return len(cached) >= len(_outputs(plan.published)) - len(REPORT_FILES)
+        return len(cached) >= len({*_outputs(plan.published)} - {*REPORT_FILES})
 
     def output_hashes(self, plan: Plan) -> dict[str, str | None]:
         editions = load(plan.work / EDITIONS, Editions).values() if self.sources else ()
         letters = {f"{LETTERS}/{edition.file}": edition.sha256 for edition in editions}
-        return {name: self.hashes[name] for name in REPORT_FILES} | letters
+        made = {name: self.hashes.get(name) for name in REPORT_FILES}  # older software made fewer
+        return {name: each for name, each in made.items() if each != _NOTHING} | letters
 
 
 def receipt_path(plan: Plan, letters: bool) -> Path:
@@ -129,7 +132,7 @@ def is_released(plan: Plan, release: Release) -> bool:
 def _outputs(folder: Path) -> list[str]:
     letters = os.listdir(folder / LETTERS) if (folder / LETTERS).is_dir() else []
     return [
-        *REPORT_FILES,
+        *(name for name in REPORT_FILES if name != OVERVIEW or (folder / name).exists()),
         *(f"{LETTERS}/{name}" for name in sorted(letters) if not is_litter(name)),
     ]
 

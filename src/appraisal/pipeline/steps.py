@@ -9,15 +9,17 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from appraisal.base.errors import counted
+from appraisal.base import system
+from appraisal.base.errors import InputError, counted
 from appraisal.base.storage import as_json, load, replacing, save, write
 from appraisal.letters.cache import LetterCache
 from appraisal.letters.issuing import issue
 from appraisal.letters.markup import Markup
-from appraisal.letters.pdf.printer import Printer
+from appraisal.letters.pdf.printer import Printer, no_glyph
 from appraisal.letters.proofs import Proofs
 from appraisal.pipeline import publishing
 from appraisal.records.assessment import read_assessments
+from appraisal.records.brief import Pack
 from appraisal.records.edition import Editions
 from appraisal.records.feedback import line_of
 from appraisal.records.files import MODEL
@@ -35,11 +37,12 @@ def _outcome(job: Job) -> Outcome:
     return Outcome.planned(job.plan, list(job.inputs.values()))
 
 
-def ingest(job: Job, roster: Path, cells: Path, protected: Path) -> str:
+def ingest(job: Job, roster: Path, cells: Path, protected: Path, earlier: Path) -> str:
     read = _outcome(job).ingested
     save(roster, read.roster.to_json())
     save(cells, read.cells())
     save(protected, read.protected)
+    save(earlier, read.earlier)
     return "\n".join([*(f"Read {line}" for line in read.read), *read.roster.notices])
 
 
@@ -99,24 +102,62 @@ def assess(job: Job, assessed: Path, advice: Path) -> str:
     return "\n".join(f"{n:,} {why}" for why, n in outcome.people["status"].value_counts().items())
 
 
+def briefs(job: Job, briefs: Path) -> str:
+    from appraisal.letters.briefs import packs
+    from appraisal.report.words import report_language
+
+    plan = job.plan
+    markup = Markup(plan.config, load(job.inputs["model"], Model), plan.read_design())
+    people = read_assessments(job.inputs["assessed"])
+    save(briefs, found := list(packs(markup, people, report_language(plan.config))))
+    return f"{counted(sum(len(each.ids) for each in found), 'card')}."
+
+
 def report(job: Job, **outputs: Path) -> str:
-    from appraisal.report.analysis import analysis
-    from appraisal.report.findings import Report
+    from appraisal.report.findings import Findings
+    from appraisal.report.pages.overview import overview_html
+    from appraisal.report.pages.people import unrated_pack
+    from appraisal.report.pages.summary import summary_html
     from appraisal.report.results import results_csv
-    from appraisal.report.summary import summary_html
+    from appraisal.report.sheets import Sheets
     from appraisal.report.workbook import write_workbook
 
-    outcome, protected = _outcome(job), load(job.inputs["protected"], dict[str, list[str]])
-    config, people = outcome.config, outcome.people
-    found = Report.of(config, outcome.roster, outcome.model, people, protected)
-    write(outputs["results"], results_csv(config, people))
-    write(outputs["analysis"], as_json(analysis(config, outcome.model), indent=1) + b"\n")
-    write(outputs["summary"], summary_html(found).encode())
+    outcome = _outcome(job)
+    found = Findings(outcome.report)
+    packs = [*load(job.inputs["briefs"], list[Pack]), *unrated_pack(outcome.report, outcome.cells)]
+    write(outputs["results"], results_csv(outcome.config, outcome.people))
+    write(outputs["findings"], as_json(found.as_json(), indent=1) + b"\n")
+    write(outputs["summary"], summary_html(found, packs).encode())
+    write(outputs["overview"], overview_html(found).encode())
     with replacing(outputs["workbook"]) as file:
-        write_workbook(found, file, scratch=job.plan.work)
-    save(outputs["fairness"], found.fairness)
+        write_workbook(Sheets(found), file, scratch=job.plan.work)
+    save(outputs["fairness"], outcome.report.fairness)
     save(outputs["tally"], found.tally)
-    return f"{counted(len(list(found.decisions())), 'thing')} to decide."
+    return f"{counted(found.still_open, 'thing')} to settle."
+
+
+def working(job: Job, analysis: Path, working: Path) -> str:
+    from appraisal.report.analysis import analysis as described
+    from appraisal.report.working.page import working_html
+
+    outcome = _outcome(job)
+    write(analysis, as_json(described(outcome.config, outcome.model), indent=1) + b"\n")
+    write(working, working_html(outcome.config, outcome.model, outcome.basis).encode())
+    return f"{counted(len(outcome.model), 'family', 'families')}."
+
+
+def overview(job: Job, overview: Path) -> str:
+    """An empty file is not published."""
+    if lacking := system.lacking_for_letters():
+        write(overview, b"")
+        return lacking
+    from appraisal.letters.pdf.whole import WholeLayout
+
+    pdf, missing = WholeLayout("", {}).pdf(job.inputs["page"].read_text("utf-8"))
+    if missing:
+        raise InputError(*(no_glyph(each, "The overview") for each in missing))
+    write(overview, pdf)
+    return "Printed."
 
 
 def letters(job: Job, manifest: Path) -> str:

@@ -1,4 +1,4 @@
-"""Runs one job in a process of its own, which gives it a core and frees its memory afterwards.
+"""Runs a job in a process of its own, which gives it a core and frees its memory afterwards.
 
 A worker may be started early. It then loads its libraries while other jobs run, and ends by itself
 if no job comes.
@@ -23,11 +23,14 @@ class Worker:
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def run(self, job: Job) -> Failure | None:
-        answer, _ = self.process.communicate(pickle.dumps(job))
-        if not (code := self.process.returncode):
-            failure: Failure | None = pickle.loads(answer)
+        """It then waits for another."""
+        assert self.process.stdin and self.process.stdout
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            pickle.dump(job, self.process.stdin)
+            self.process.stdin.flush()
+            failure: Failure | None = pickle.load(self.process.stdout)
             return failure
-        if code == -signal.SIGINT:
+        if (code := self.process.wait()) == -signal.SIGINT:
             return job.failed(Failure(f"The step {job.step} was interrupted."))
         return job.failed(
             Failure(
@@ -38,7 +41,8 @@ class Worker:
 
     def dismiss(self) -> None:
         self.process.kill()
-        self.process.communicate()
+        with suppress(OSError):
+            self.process.communicate()
 
 
 def _serve(modules: list[str]) -> None:
@@ -49,12 +53,12 @@ def _serve(modules: list[str]) -> None:
         with suppress(ImportError, OSError):  # the job meets this again, and reports it
             import_module(module)
     with suppress(EOFError, pickle.UnpicklingError, BrokenPipeError):  # the run was killed
-        job: Job = pickle.load(sys.stdin.buffer)
-        with suppress(OSError), job.log.open("ab") as log:
-            for stream in (1, 2):
-                os.dup2(log.fileno(), stream)
-        answer.write(pickle.dumps(job.run()))
-        answer.flush()
+        while job := pickle.load(sys.stdin.buffer):
+            with suppress(OSError), job.log.open("ab") as log:
+                for stream in (1, 2):
+                    os.dup2(log.fileno(), stream)
+            answer.write(pickle.dumps(job.run()))
+            answer.flush()
     os._exit(0)  # tidying millions of objects would only keep the run waiting
 
 

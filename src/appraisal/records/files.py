@@ -5,8 +5,12 @@ BANDS, TREES, ROUGH, MODEL = "bands.json", "trees.json", "rough.json", "model.js
 GUIDES, ADVICE, FEEDBACK = "guides.json", "advice.jsonl", "feedback.jsonl"
 ASSESSMENTS, FAIRNESS, EDITIONS = "assessments.jsonl", "fairness.json", "letters.json"
 RESULTS, SETTINGS, LETTERS = "results.csv", "config.json", "letters"
+PROTECTED, EARLIER = "protected.json", "earlier.json"  # for the report, and never sealed
+FINDINGS, OVERVIEW = "findings.json", "overview.pdf"
 
-REPORTS = ("analysis.json", RESULTS, "results.xlsx", "summary.html")
+REPORTS = (
+    "analysis.json", RESULTS, "results.xlsx", "summary.html", FINDINGS, OVERVIEW, "working.html",
+)  # fmt: skip
 REPORT_FILES = (*REPORTS, FEEDBACK)  # all that is published, besides the letters
 EVIDENCE = (ROSTER, CELLS, MODEL, ASSESSMENTS, FAIRNESS)
 

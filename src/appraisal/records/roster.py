@@ -21,11 +21,12 @@ TEXTS = (
     "id", "name", "family", "department", "manager", "email", "comment", "language", "status",
     "override_who", "override_when", "override_why",
 )  # fmt: skip
-GRADES = ("rating", "override", "previous")
+GRADES = ("rating", "override", "override_was", "previous")
+ALWAYS = -2  # as `Decision.was`: it is an override even if it changes nothing, as in format 1
 # Where the config names them, there are also `manager_id`, `rater`, `potential`, `entity`, `cap`
 # (the column of the cap that applies), `official` and its `decimals`, and a column for each of:
 COMMENT, ADJUSTMENT = "comment:", "adjustment:"  # and `merging.FIELD`
-OVERRIDE = ("override", "override_who", "override_when", "override_why")  # a `Decision`
+OVERRIDE = ("override", "override_who", "override_when", "override_why", "override_was")
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,13 @@ class Decision(NamedTuple):
     who: str
     when: str
     why: str
+    was: int = NO_GRADE  # the grade that had been given when it was made, if that is known
+
+
+def is_overridden(people: pd.DataFrame, original: pd.Series[int]) -> pd.Series[bool]:
+    """A decision for the grade that was given only confirms it, and lapses if that changes."""
+    grade, was = people["override"], people["override_was"]
+    return (grade != NO_GRADE) & (grade != was) & ((grade != original) | (was == ALWAYS))
 
 
 @dataclass(frozen=True)
@@ -73,15 +81,16 @@ class Roster:
     cohorts: dict[str, Cohort]
     notices: list[str]
     superseded: dict[str, list[Decision]]  # by id, those before the override, oldest first
+    settled: dict[str, list[Decision]]  # by finding, such as "fairness: Gender"
 
     @property
     def decisions(self) -> dict[str, list[Decision]]:
-        """By id, oldest first."""
+        """By id or by finding, oldest first."""
         rows = self.people.loc[self.people["override"] != NO_GRADE, ["id", *OVERRIDE]]
         return {
             who: [*self.superseded.get(who, []), Decision(*last)]
             for who, *last in rows.itertuples(index=False)
-        }
+        } | self.settled
 
     def to_json(self) -> dict[str, Any]:
         cohorts = {
@@ -124,15 +133,16 @@ class Roster:
             )
             for name, each in stored["cohorts"].items()
         }
+        stored["people"].setdefault("override_was", [ALWAYS] * len(stored["people"]["id"]))
         whole = {name: np.int64 for name in stored["people"] if name in (*GRADES, "decimals")}
         amounts = (k for k in stored["people"] if k == "official" or k.startswith(ADJUSTMENT))
         kinds: dict[str, Any] = whole | dict.fromkeys(amounts, np.float64)
         people = pd.DataFrame(stored["people"], dtype=object).astype(kinds)
-        superseded = {
-            who: [Decision(*each) for each in made]
-            for who, made in stored.get("superseded", {}).items()
-        }
-        return cls(people, cohorts, stored["notices"], superseded)
+        superseded, settled = (
+            {who: [Decision(*each) for each in made] for who, made in stored.get(k, {}).items()}
+            for k in ("superseded", "settled")
+        )
+        return cls(people, cohorts, stored["notices"], superseded, settled)
 
 
 def to_columns(frame: pd.DataFrame) -> dict[str, list[Any]]:

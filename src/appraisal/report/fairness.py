@@ -1,4 +1,8 @@
-"""The four-fifths check: how often each group gets the top grade. Only counts come out."""
+"""Whether groups are graded alike. Only counts come out, and none that tells one person's trait.
+
+The groups shown add up to everyone, and each has five people, as has each run of grades between
+two of the boundaries shown. So nobody falls out by subtraction.
+"""
 
 import math
 from dataclasses import dataclass
@@ -9,25 +13,28 @@ import pandas as pd
 from scipy.stats import fisher_exact
 
 from appraisal.base.quantities import read_quantity
+from appraisal.maths.conditional import Expected, group_test
 from appraisal.maths.discretise import band, equal_frequency
-from appraisal.maths.table import Flags
+from appraisal.maths.table import Ints
 from appraisal.records.model import SMALLEST_GROUP
+from appraisal.report.words import Words
 
 FOUR_FIFTHS = 0.8
+SIGNIFICANT = 0.05
 _MOST_NUMBERS = 10  # a trait with more values than this, such as age, is banded
+_MOST_GROUPS = 20
+_LEAST_TESTED = 20  # people
+_LEAST_SIDE = 10  # of a boundary that is tested by itself
 
 
 @dataclass(frozen=True)
-class Group:
-    name: str
-    people: int
-    top: int
-    ratio: float  # of its rate to the best group's
-    p_value: float | None  # None for the best group
+class Rate:
+    """Of reaching a grade or a better one."""
 
-    @property
-    def rate(self) -> float:
-        return self.top / self.people
+    reached: int
+    share: float
+    ratio: float  # of the share to the best group's
+    p_value: float  # of that gap, whatever the results
 
     @property
     def shown(self) -> str:
@@ -36,39 +43,113 @@ class Group:
 
 
 @dataclass(frozen=True)
+class Group:
+    name: str
+    people: int
+    rates: list[Rate]  # at each of the trait's boundaries
+
+
+@dataclass(frozen=True)
 class Trait:
     name: str
-    groups: list[Group]  # best rate first
-    suppressed: bool  # some groups are too small to show
+    groups: list[Group]  # none, unless there are two
+    boundaries: list[int]  # the grades, from the highest down
+    p_value: float | None  # that people with the same results are graded alike, if it was tested
+    behind: str  # and the group that fares worst in that test
 
     @property
-    def worst(self) -> Group | None:
-        """The group to look at first: a significant shortfall, or else the lowest rate."""
-        return min(self.groups[1:], key=lambda g: ((g.p_value or 0) >= 0.05, g.ratio), default=None)
+    def is_flagged(self) -> bool:
+        return self.p_value is not None and self.p_value < SIGNIFICANT
+
+    @property
+    def gap(self) -> tuple[Group, int] | None:
+        """The clearest shortfall from four fifths, and its boundary's place."""
+        found = [
+            (rate.p_value, g, b)
+            for g, group in enumerate(self.groups)
+            for b, rate in enumerate(group.rates)
+            if rate.ratio < FOUR_FIFTHS and rate.p_value < SIGNIFICANT
+        ]
+        return (self.groups[min(found)[1]], min(found)[2]) if found else None
 
 
-def check_trait(name: str, values: list[str], top: Flags) -> Trait:
-    counts = pd.Series(top).groupby(_groups(values)).agg(["size", "sum"]).drop("", errors="ignore")
-    shown = counts[counts["size"] >= SMALLEST_GROUP]
-    rows = sorted(shown.itertuples(name=None), key=lambda row: -row[2] / row[1])
-    groups: list[Group] = []
-    for label, people, favoured in rows:
-        ratio, p_value = 1.0, None
-        if groups:
-            best = groups[0]
-            ratio = favoured * best.people / (people * best.top) if best.top else 1.0
-            table = [[favoured, people - favoured], [best.top, best.people - best.top]]
-            # The best group is known only afterwards, so any pair might have been the one tested.
-            p_value = min(
-                1.0, float(fisher_exact(np.array(table)).pvalue) * math.comb(len(rows), 2)
-            )
-        groups.append(Group(label, int(people), int(favoured), ratio, p_value))
-    return Trait(name, groups, len(shown) < len(counts))
+@dataclass(frozen=True)
+class Grouping:
+    names: list[str]
+    places: Ints  # for each row of the roster; -1 for those who are left out
+
+    @classmethod
+    def of(cls, values: list[str], rows: Ints, words: Words) -> "Grouping":
+        _, texts = words.gettext, _banded([values[row] for row in rows], words)
+        pooled = pool_small(texts, _("Other or not stated"), _MOST_GROUPS, words)
+        places = np.full(len(values), -1)
+        places[rows], names = pd.factorize(pooled, sort=True)
+        return cls(names.tolist(), places)
 
 
-def _groups(values: list[str]) -> "pd.Series[str]":
+def pool_small(texts: "pd.Series[str]", rest: str, most: int, words: Words) -> "pd.Series[str]":
+    """Blanks and small groups become the `rest`, which joins the largest if it is small itself."""
+    _, sizes = words.gettext, texts[texts != ""].value_counts(sort=False).sort_index()
+    shown = sizes[sizes >= SMALLEST_GROUP].nlargest(most).index
+    is_rest = ~texts.isin(shown)
+    if len(shown) and 0 < is_rest.sum() < SMALLEST_GROUP:
+        is_rest, rest = is_rest | (texts == shown[0]), _("{group} and a few others", group=shown[0])
+    return texts.mask(is_rest, rest)
+
+
+def boundaries(counts: Ints) -> list[int]:
+    """The grades at which `counts` can be cut, from the top, into runs of five people or more."""
+    found, above = list[int](), 0
+    for grade in range(len(counts) - 1, 0, -1):
+        above += counts[grade]
+        if min(above, counts[:grade].sum()) >= SMALLEST_GROUP:
+            found, above = [*found, grade], 0
+    return found
+
+
+def check_trait(
+    name: str, grouping: Grouping, grades: Ints, classes: int, strata: list[tuple[Ints, Expected]]
+) -> Trait:
+    if (size := len(grouping.names)) < 2:
+        return Trait(name, [], [], None, "")
+    counted = grouping.places >= 0
+    cells = grouping.places[counted] * classes + grades[counted]
+    counts = np.bincount(cells, minlength=size * classes).reshape(size, classes)
+    people, shown = counts.sum(axis=1), boundaries(counts.sum(axis=0))
+    rates = [_rates(counts[:, grade:].sum(axis=1), people, len(shown)) for grade in shown]
+    groups = [
+        Group(each, int(people[g]), [column[g] for column in rates])
+        for g, each in enumerate(grouping.names)
+    ]
+    if sum(len(rows) for rows, _ in strata) < _LEAST_TESTED:
+        return Trait(name, groups, shown, None, "")
+    below = counts.sum(axis=0).cumsum()[:-1]
+    p_value, worst = group_test(
+        [each.scores(grouping.places[rows], size, classes) for rows, each in strata],
+        np.minimum(below, people.sum() - below) >= _LEAST_SIDE,
+    )
+    return Trait(name, groups, shown, round(p_value, 6), grouping.names[worst])
+
+
+def _rates(reached: Ints, people: Ints, tried: int) -> list[Rate]:
+    """The best group is known only afterwards, so any pair might have been the one tested."""
+    shares = reached / people
+    best, tests = int(shares.argmax()), tried * math.comb(len(people), 2)
+    table = np.column_stack([reached, people - reached])
+    return [
+        Rate(
+            int(reached[g]),
+            float(shares[g]),
+            float(reached[g] * people[best] / (people[g] * reached[best])),
+            round(min(1.0, float(fisher_exact(table[[g, best]]).pvalue) * tests), 6),
+        )
+        for g in range(len(people))
+    ]
+
+
+def _banded(values: list[str], words: Words) -> "pd.Series[str]":
     """Numbers in up to four bands, and dates by their year likewise."""
-    texts = pd.Series(values, dtype=object)
+    _, texts = words.gettext, pd.Series(values, dtype=object)
     stated = set(values) - {""}
     numbers = {each: read_quantity(each[:4] if each[4:5] == "-" else each).point for each in stated}
     known = texts.map(numbers).dropna()
@@ -76,7 +157,10 @@ def _groups(values: list[str]) -> "pd.Series[str]":
         return texts
     amounts = np.asarray(known, np.float64)
     cuts = equal_frequency(amounts, 4)
-    between = [f"{low:g} to under {high:g}" for low, high in pairwise(cuts)]
-    names = np.array([f"under {cuts[0]:g}", *between, f"{cuts[-1]:g} and over"], object)
-    texts[known.index] = names[band(amounts, cuts)]
+    names = [
+        _("under {value}", value=f"{cuts[0]:g}"),
+        *(_("{low} to under {high}", low=f"{a:g}", high=f"{b:g}") for a, b in pairwise(cuts)),
+        _("{value} and over", value=f"{cuts[-1]:g}"),
+    ]
+    texts[known.index] = np.array(names, object)[band(amounts, cuts)]
     return texts

@@ -1,188 +1,263 @@
-"""The tables that the report and the workbook share, and what in them needs a decision."""
+"""What must be settled before the grades are ready, and what is only worth knowing."""
 
-from __future__ import annotations
-
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from appraisal.base.errors import counted, some
-from appraisal.config.settings import Config
-from appraisal.records.model import Model
-from appraisal.records.roster import ASSESSED, NO_GRADE, Roster
+from appraisal.fit.weighting import LEAST_RATED, SIGNIFICANT
+from appraisal.records.model import FamilyModel
+from appraisal.records.roster import NO_GRADE, NOT_RATED
 from appraisal.records.tally import Tally
-from appraisal.report import calibration
-from appraisal.report.fairness import FOUR_FIFTHS, Trait, check_trait
-from appraisal.report.results import grade_names, scores
+from appraisal.report import review
+from appraisal.report.distribution import excesses
+from appraisal.report.fairness import Trait
+from appraisal.report.managers import ERRATIC, HARSH, LENIENT
+from appraisal.report.period import Report
 
-_FIRST_TO_REVIEW = 0.05
-_OFF_GUIDELINE = 0.05
-
-
-class Decision(NamedTuple):
-    section: str  # where the report has the evidence
-    text: str
+REVIEW = "review"
 
 
 @dataclass(frozen=True)
-class Report:
-    config: Config
-    roster: Roster
-    model: Model
-    people: pd.DataFrame
-    fairness: list[Trait]
-
-    @classmethod
-    def of(
-        cls,
-        config: Config,
-        roster: Roster,
-        model: Model,
-        people: pd.DataFrame,
-        protected: dict[str, list[str]],
-    ) -> Report:
-        rows = np.flatnonzero(people["grade"] != NO_GRADE)
-        top = (people["grade"] == people["grade"].max()).to_numpy()[rows]
-        traits = [check_trait(k, [each[i] for i in rows], top) for k, each in protected.items()]
-        return cls(config, roster, model, people, traits)
-
-    @cached_property
-    def graded(self) -> pd.DataFrame:
-        return self.people[self.people["grade"] != NO_GRADE]
+class Finding:
+    kind: str
+    subject: str
+    text: str
+    is_required: bool = False  # to be settled
+    open: bool = False
 
     @property
-    def top_grade(self) -> str:
-        return self.config.grades[int(self.people["grade"].max())]
+    def key(self) -> str:
+        """What the table of overrides calls it."""
+        return self.subject if self.kind == REVIEW else f"{self.kind}: {self.subject}"
+
+
+class Findings:
+    def __init__(self, report: Report) -> None:
+        self.report, self.words, self.config = report, report.words, report.config
+
+    @cached_property
+    def items(self) -> list[Finding]:
+        parts = (
+            self._review, self._fairness, self._proxies, self._managers, self._guideline,
+            self._head_count, self._model,
+        )  # fmt: skip
+        return [each for part in parts for each in part()]
+
+    @property
+    def still_open(self) -> int:
+        return sum(each.open for each in self.items)
+
+    def as_json(self) -> dict[str, Any]:
+        fields = ("kind", "subject", "open", "text")
+        items = [{name: getattr(each, name) for name in fields} for each in self.items]
+        return {"ready": not self.still_open, "items": items}
 
     @property
     def tally(self) -> Tally:
-        letters = dict(zip(self.graded["id"].tolist(), self.graded["letter"].tolist(), strict=True))
-        return Tally(
-            len(self.people), letters, [*self.roster.notices, *self._leaks(), *self._belied()]
-        )
-
-    @property
-    def guideline(self) -> list[float]:
-        total = sum(self.config.guideline.values())
-        return (
-            [self.config.guideline.get(g, 0) / total for g in self.config.grades] if total else []
-        )
-
-    @cached_property
-    def head_count(self) -> dict[str, int]:
-        counts = self.people["status"].value_counts()
-        return {ASSESSED: 0} | {str(status): int(count) for status, count in counts.items()}
-
-    def distribution(self, by: str) -> pd.DataFrame:
-        """For each value of the column `by`, how many have each grade, worst first."""
-        groups = calibration.givers(self.graded) if by == "manager" else self.graded[by]
-        counts = self.graded.groupby([groups, "grade"]).size().unstack(fill_value=0)
-        return counts.reindex(columns=range(len(self.config.grades)), fill_value=0)
-
-    @cached_property
-    def overall(self) -> list[int]:
-        counts = np.bincount(self.graded["grade"], minlength=len(self.config.grades))
-        return [int(count) for count in counts]
-
-    @cached_property
-    def raters(self) -> pd.DataFrame:
-        return calibration.raters(self.people)
-
-    @cached_property
-    def review(self) -> pd.DataFrame:
-        found = calibration.review(self.roster, self.model, self.people)
-        return pd.DataFrame(
-            {
-                "Severity": found["severity"],
-                "Id": found["id"],
-                "Name": found["name"],
-                "Manager": found["manager"],
-                "Grade": grade_names(self.config, found["grade"]),
-                "Score": scores(found),
-                "By score": grade_names(self.config, found["computed"]),
-                "By tree": grade_names(self.config, found["by_tree"].where(found["trusted"], -1)),
-                "Gap": found["gap"],
-                "Graded below": found["below"],
-                "Graded above": found["above"],
-            }
-        )
-
-    @property
-    def first_to_review(self) -> int:
-        return min(math.ceil(_FIRST_TO_REVIEW * len(self.graded)), len(self.review))
-
-    @property
-    def not_assessed(self) -> pd.DataFrame:
-        rows = self.people[self.people["grade"] == NO_GRADE]
-        return rows[["id", "name", "manager", "status"]].set_axis(
-            ["Id", "Name", "Manager", "Why"], axis=1
-        )
-
-    @property
-    def overrides(self) -> pd.DataFrame:
-        rows = self.people[self.people["grade_source"] == "override"]
-        return pd.DataFrame(
-            {
-                "Id": rows["id"],
-                "Name": rows["name"],
-                "From": grade_names(self.config, rows["original"]),
-                "To": grade_names(self.config, rows["grade"]),
-                **{role.title(): rows[f"override_{role}"] for role in ("who", "when", "why")},
-            }
-        )
-
-    def decisions(self) -> Iterator[Decision]:
-        yield from (Decision("model", text) for text in self._leaks())
-        if left_out := len(self.people) - len(self.graded):
-            who = counted(left_out, "person gets", "people get")
-            yield Decision("head-count", f"{who} no letter. Check that each reason is right.")
-        yield from (Decision("head-count", notice) for notice in self.roster.notices)
-        for trait in self.fairness:
-            if (group := trait.worst) and group.ratio < FOUR_FIFTHS:
-                chance = "may be" if (group.p_value or 0) >= 0.05 else "is unlikely to be"
-                yield Decision(
-                    "fairness",
-                    f"{trait.name}: “{group.name}” gets grade {self.top_grade} at "
-                    f"{group.shown} "
-                    f"of the rate of “{trait.groups[0].name}”, "
-                    f"which is under four fifths. The gap {chance} chance.",
-                )
-        for verdict in ("lenient", "harsh"):
-            if names := self.raters.index[self.raters["verdict"] == verdict].tolist():
-                who = counted(len(names), "manager looks", "managers look")
-                yield Decision("managers", f"{who} {verdict}: {some(names, 5)}.")
-        if self.first_to_review:
-            which = counted(self.first_to_review, "grade fits", "grades fit")
-            yield Decision("review", f"{which} the indicators least. Review before you approve.")
-        for grade, count, wanted in zip(
-            self.config.grades, self.overall, self.guideline, strict=False
-        ):
-            if abs((share := count / max(len(self.graded), 1)) - wanted) > _OFF_GUIDELINE:
-                text = f"Grade {grade} goes to {share:.0%}, against a guideline of {wanted:.0%}."
-                yield Decision("grades", text)
-        if alone := [name for name, each in self.model.items() if each.weighting.distrust]:
-            why = self.model[alone[0]].weighting.distrust
-            where = f" in {some(alone, 5)}" if len(self.model) > 1 else f": {why}"
-            yield Decision("model", f"Management’s weights stand alone{where}.")
-
-    def _belied(self) -> Iterator[str]:
-        people = self.graded
-        given = (people["grade_source"] == "manager") & (people["grade"] == people["rating"])
-        if ids := people["id"][given & people["belied"]].tolist():
-            yield (
+        """Its notices are for the terminal."""
+        report, listed = self.report, self.report.review
+        notices = [*report.roster.notices, *(e.text for e in self.items if e.kind == "leak")]
+        unusual = listed.index[listed["open"] & listed["reason"].isin(review.REASONS[1:3])]
+        if ids := report.people["id"][unusual].tolist():
+            notices.append(
                 f"{counted(len(ids), 'grade is', 'grades are')} unusual for the results: "
-                f"{some(ids)}. Such a letter gives the results and invites a conversation, so ask "
-                "the manager to be ready to explain."
+                f"{some(ids)}. Ask the manager to be ready to explain."
             )
+        if lapsed := report.people["id"][listed.index[listed["reason"] == review.LAPSED]].tolist():
+            notices.append(
+                f"The grade of {some(lapsed)} has changed since it was confirmed. The new one "
+                "stands, so confirm or change it."
+            )
+        if self.still_open:
+            notices.append(f"summary.html lists {counted(self.still_open, 'thing')} to settle.")
+        graded = report.graded
+        letters = dict(zip(graded["id"].tolist(), graded["letter"].tolist(), strict=True))
+        return Tally(len(report.people), letters, notices)
 
-    def _leaks(self) -> Iterator[str]:
-        for name in dict.fromkeys(n for each in self.model.values() for n in each.banding.leaks):
-            yield (
-                f"“{name}” all but determines the grade, which is a likely leak. If it follows "
-                "from the rating, as a pay rise does, remove it from the indicators."
+    def grade(self, grade: int) -> str:
+        return self.words.book.quoted(self.config.grades[grade])
+
+    def _to_settle(self, kind: str, subject: str, text: str) -> Finding:
+        is_open = f"{kind}: {subject}" not in self.report.roster.settled
+        return Finding(kind, subject, text, is_required=True, open=is_open)
+
+    def _review(self) -> Iterator[Finding]:
+        listed = self.report.review.join(
+            self.report.people[["id", "original", "rating", "override"]]
+        )
+        for each in listed.to_dict("records"):
+            yield Finding(REVIEW, each["id"], self._reason(each), True, each["open"])
+
+    def _reason(self, listed: dict[Any, Any]) -> str:
+        _, reason, grade = self.words.gettext, listed["reason"], self.grade(listed["original"])
+        usual = "" if listed["usual"] == NO_GRADE else self.grade(listed["usual"])
+        if reason == review.LAPSED:
+            return _(
+                "Grade {confirmed} was confirmed, but the grade has since become {grade}.",
+                confirmed=self.grade(listed["override"]), grade=grade,
+            )  # fmt: skip
+        if reason == review.DISPUTED:
+            return _(
+                "The score gives {grade}, though the table has {rating}.",
+                grade=grade, rating=self.grade(listed["rating"]),
+            )  # fmt: skip
+        if reason == review.CONFLICT:
+            return _("Graded {grade}, below a colleague with no better results.", grade=grade)
+        if reason == review.UNUSUAL:
+            return _(
+                "Graded {grade}, though these results usually get {usual}.",
+                grade=grade,
+                usual=usual,
             )
+        if usual:
+            return _(
+                "Graded {grade} with no comment, though these results usually get {usual}.",
+                grade=grade, usual=usual,
+            )  # fmt: skip
+        return _("Graded {grade}, with neither weak results nor a comment behind it.", grade=grade)
+
+    def _fairness(self) -> Iterator[Finding]:
+        for trait in self.report.fairness:
+            text = self.words.book.joined(self.gap(trait), self.verdict(trait))
+            if trait.is_flagged:
+                yield self._to_settle("fairness", trait.name, text)
+            elif trait.gap:
+                yield Finding("fairness", trait.name, text)
+
+    def gap(self, trait: Trait) -> str:
+        if not trait.gap:
+            return ""
+        _, (group, b) = self.words.gettext, trait.gap
+        best = max(trait.groups, key=lambda each: each.rates[b].share)
+        return _(
+            "{share} of “{group}” have grade {grade} or better, against {most} of “{best}”.",
+            share=f"{group.rates[b].share:.0%}", group=group.name, best=best.name,
+            grade=self.grade(trait.boundaries[b]), most=f"{best.rates[b].share:.0%}",
+        )  # fmt: skip
+
+    def verdict(self, trait: Trait) -> str:
+        _ = self.words.gettext
+        if trait.is_flagged:
+            return _(
+                "People in “{group}” are graded lower than others with the same results, by more "
+                "than chance would give.",
+                group=trait.behind,
+            )
+        if not trait.groups:
+            return _("There are not two groups of five or more to compare.")
+        if trait.p_value is not None and trait.gap:
+            return _("The results can explain that, so check that the indicators are fair.")
+        if trait.p_value is not None:
+            return _("People with the same results are graded alike, as far as the data can show.")
+        if self.config.grading == "computed":
+            return _("Grades follow from the results, so any gap comes from the indicators.")
+        return _("There are too few people to allow for their results.")
+
+    def _proxies(self) -> Iterator[Finding]:
+        _ = self.words.gettext
+        for each in self.report.proxies:
+            text = _(
+                "“{indicator}” may stand in for {trait}. Ratings give it a weight of {weight}, but "
+                "only {within} among people of one group. Consider leaving it out.",
+                indicator=each.indicator, trait=each.trait,
+                weight=f"{each.weight:.0%}", within=f"{each.within:.0%}",
+            )  # fmt: skip
+            yield self._to_settle("proxy", each.indicator, text)
+
+    def _managers(self) -> Iterator[Finding]:
+        _, leans = self.words.gettext, self.report.leans
+        marked = leans[leans["verdict"] != ""].sort_values("lean", key=abs, ascending=False)
+        for name, lean, verdict in marked[["lean", "verdict"]].itertuples():
+            facts = {"manager": name, "lean": f"{abs(lean):.1f}"}
+            texts = {
+                LENIENT: _(
+                    "{manager} looks lenient: {lean} of a grade above what others give for the "
+                    "same results.", **facts,
+                ),
+                HARSH: _(
+                    "{manager} looks harsh: {lean} of a grade below what others give for the same "
+                    "results.", **facts,
+                ),
+                ERRATIC: _("The grades that {manager} gave hardly follow the results.", **facts),
+            }  # fmt: skip
+            yield Finding(verdict, name, texts[verdict])
+
+    def _guideline(self) -> Iterator[Finding]:
+        _, report = self.words.gettext, self.report
+        if not len(report.guideline):
+            return
+        everyone = report.distribution(pd.Series("", report.people.index))
+        found = list(excesses(everyone, report.guideline, by_chance=False))
+        if len(departments := report.distribution(report.people["department"])) > 1:
+            named = departments.drop("", errors="ignore")
+            found += excesses(named, report.guideline, by_chance=True)
+        for each in found:
+            text = _(
+                "{group}: {actual} of {people} have grade {grade}, where the guideline allows "
+                "{allowed}.",
+                group=each.group or _("Everyone"), grade=self.grade(each.grade),
+                actual=f"{each.actual:,}", people=f"{each.people:,}", allowed=f"{each.allowed:,}",
+            )  # fmt: skip
+            yield Finding("guideline", each.group, text)
+
+    def _head_count(self) -> Iterator[Finding]:
+        report, ngettext = self.report, self.words.ngettext
+        unrated = sum(n for status, n in report.head_count.items() if status.startswith(NOT_RATED))
+        if unrated:
+            text = ngettext(
+                "{count} person was not rated, and gets no letter unless you give a grade.",
+                "{count} people were not rated, and get no letter unless you give a grade.",
+                unrated,
+            )
+            yield Finding("unrated", "", text)
+        if others := len(report.people) - len(report.graded) - unrated:
+            text = ngettext(
+                "{count} person is left out. Check that the reason is right.",
+                "{count} people are left out. Check that each reason is right.",
+                others,
+            )
+            yield Finding("left_out", "", text)
+        yield from (Finding("input", "", notice) for notice in report.roster.notices)
+
+    def _model(self) -> Iterator[Finding]:
+        _, model = self.words.gettext, self.report.model
+        for name in dict.fromkeys(n for each in model.values() for n in each.banding.leaks):
+            text = _(
+                "“{indicator}” all but determines the grade, which is a likely leak. If it follows "
+                "from the rating, as a pay rise does, remove it from the indicators.",
+                indicator=name,
+            )
+            yield Finding("leak", name, text)
+        alone = [name for name, each in model.items() if each.weighting.distrust]
+        if alone and len(model) > 1:
+            text = _(
+                "Management’s weights stand alone in {families}.", families=self.words.some(alone)
+            )
+            yield Finding("weights", "", text)
+        elif alone:
+            yield Finding("weights", "", self.weighting(alone[0], model[alone[0]]))
+
+    def weighting(self, family: str, model: FamilyModel) -> str:
+        """Where its weights come from."""
+        _, scheme, weights = self.words.gettext, self.config.scheme(family), model.weighting
+        if not weights.distrust:
+            share = scheme.weights.objective_share
+            return _(
+                "The fused weights come {data} from how people were rated, and {management} from "
+                "management.",
+                data=f"{share:.0%}", management=f"{1 - share:.0%}",
+            )  # fmt: skip
+        if scheme.analysis.guards and model.banding.rated < LEAST_RATED:
+            return _(
+                "Management’s weights stand alone, since learning any needs {number} ratings.",
+                number=LEAST_RATED,
+            )
+        if scheme.analysis.guards and (weights.p_value or 0) >= SIGNIFICANT:
+            return _(
+                "Management’s weights stand alone, since the ratings hardly follow the results."
+            )
+        return _("Management’s weights stand alone, since the ratings give none of their own.")

@@ -10,9 +10,9 @@ from typing import Any
 
 from appraisal.archive.release import Approval
 from appraisal.base.software import TEMPLATES
-from appraisal.base.text import tidy, width
+from appraisal.base.text import width
 from appraisal.config.letter import Show
-from appraisal.ingest.tables.formats import Format
+from appraisal.ingest.gathering import shown_cell
 from appraisal.letters.pdf.printer import Printer
 from appraisal.letters.wording import Sentences, reference
 from appraisal.maths.patterns import Pattern
@@ -108,9 +108,9 @@ class Explanation:
             elif "owners" in origin:
                 rows = [row for row, owner in enumerate(origin["owners"]) if owner == self.row]
                 for row, each in product(rows, origin["each"]):
-                    yield each["name"], _shown(each, row), self.source(each, row)
+                    yield each["name"], shown_cell(each, row), self.source(each, row)
             elif origin["rows"][self.row]:
-                yield name, _shown(origin, self.row), self.source(origin, self.row)
+                yield name, shown_cell(origin, self.row), self.source(origin, self.row)
 
     def raters(self, indicator: str) -> str:
         """No single answer is ever shown."""
@@ -174,6 +174,9 @@ class Explanation:
                 yield f"Private reason, which the PDF leaves out: {facts['override_why']}"
                 for old in reversed(self.outcome.roster.superseded.get(person.id, [])):
                     yield f"It replaced {grades[old.grade]}, by {old.who} on {old.when}: {old.why}"
+        elif self.for_hr and facts["override"] == person.grade:
+            who, when, why = (facts[f"override_{each}"] for each in ("who", "when", "why"))
+            yield f"Confirmed by {who} on {when}, which the PDF leaves out: {why}"
         if person.grade_source == "computed" or wording.cap(person):
             yield wording.why(person)
         elif person.reason:
@@ -232,13 +235,3 @@ class Explanation:
                 padded = (c + " " * (w - width(c)) for c, w in zip(row, widths, strict=True))
                 yield "  " + "  ".join(padded).rstrip()
             yield from (f"  {sentence}" for sentence in section.sentences)
-
-
-def _shown(origin: dict[str, Any], row: int) -> str:
-    """A cell as the sheet showed it. A release may hold only its value, which may be a number."""
-    cell = origin["cells"][row]
-    if styles := origin.get("styles"):
-        return tidy(Format.parse(origin["formats"][str(styles[row])]).show(cell))
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    return f"{cell:.15G}" if isinstance(cell, float) else tidy(str("" if cell is None else cell))

@@ -20,7 +20,7 @@ from appraisal.config.file import config_text, parse_config
 from appraisal.config.settings import Config
 from appraisal.config.tables import Sealed, Source
 from appraisal.ingest.files import matches, read_file, read_table
-from appraisal.ingest.tables.opening import is_pattern, open_grid
+from appraisal.ingest.tables.opening import is_pattern, open_grids
 
 _CLEARED = "cleared-by-appraisal-next"  # its line is deleted, and the comments after it stay
 
@@ -148,7 +148,7 @@ def _with_sheet(project: Project, table: Source, names: list[str]) -> Source:
     data = read_file(project.file(table.path), table.path)
     for name in names:
         with Remarks().collecting():
-            open_grid(data, trial := table.model_copy(update={"sheet": name}), (), ())
+            next(open_grids(data, trial := table.model_copy(update={"sheet": name}), (), ()))
             return trial
     return table.model_copy(update={"sheet": None})
 

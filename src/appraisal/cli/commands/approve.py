@@ -1,3 +1,5 @@
+from pydantic_core import from_json
+
 from appraisal.archive import keys
 from appraisal.archive.ledger import open_ledger
 from appraisal.archive.release import Release
@@ -15,6 +17,7 @@ from appraisal.pipeline.receipt import (
     intact_receipt,
     is_released,
 )
+from appraisal.records.files import FINDINGS
 from appraisal.review.sealing import Changes, seal
 
 
@@ -49,6 +52,8 @@ def _seal(plan: Plan, receipt: Receipt, by: str) -> Release:
     with open_ledger(plan.archive, plan.config.period) as ledger:
         ledger.require_releases()
     changes = Changes.of(release := seal(plan, receipt, by), last)
+    if waiting := sum(each["open"] for each in from_json(release.read(FINDINGS))["items"]):
+        note(f"its report still lists {counted(waiting, 'thing')} to settle.")
     print(
         f"Sealed {release.folder}: {counted(changes.new, 'new letter')}, {changes.changed:,} "
         f"changed, {changes.withdrawn:,} withdrawn and {changes.unchanged:,} as before.\n"

@@ -6,11 +6,11 @@ from appraisal.config.file import source_of
 from appraisal.mining.tables import describe, mine, read_table
 
 
-def main(table: str, decision: str, json: bool, **settings: str | None) -> None:
+def main(table: str, decision: str, ignore: list[str], json: bool, **settings: str | None) -> None:
     if not table:
         raise InputError("Name the table to read.")
     remarks = Remarks()
-    mined = mine(*read_table(source_of(table, settings), decision, remarks))
+    mined = mine(*read_table(source_of(table, settings), decision, ignore, remarks))
     for notice in remarks.notices:
         print(f"Note: {notice}", file=sys.stderr)
     if json:

@@ -33,7 +33,11 @@ def is_pattern(sheet: str | None) -> bool:
 
 
 def open_grids(
-    data: bytes, source: Source, wanted: Collection[str], keys: Collection[str]
+    data: bytes,
+    source: Source,
+    wanted: Collection[str],
+    keys: Collection[str],
+    usual: Collection[str] = (),
 ) -> Iterator[tuple[str, Grid]]:
     """The sheet that is meant, or each visible one that a pattern stands for, with its name."""
     with _as_damage(source.path):
@@ -44,16 +48,13 @@ def open_grids(
             )
             names = [name for name in shown if fnmatchcase(fold(name), pattern)]
             if not (names and is_pattern(source.sheet)):
-                names = [_chosen_sheet(book, source, wanted, keys)]
+                names = [name for name in shown if name in usual and source.sheet is None]
+                names = names or [_chosen_sheet(book, source, wanted, keys)]
             if len(names) > limits.PARTS:
                 raise InputError(f"{source.path} has over {limits.PARTS:,} sheets, the limit.")
             yield from ((name, book.read(name, peek=False)) for name in names)
             return
     yield "", _text_grid(data, source)
-
-
-def open_grid(data: bytes, source: Source, wanted: Collection[str], keys: Collection[str]) -> Grid:
-    return next(open_grids(data, source, wanted, keys))[1]
 
 
 def _text_grid(data: bytes, source: Source) -> Grid:

@@ -25,7 +25,7 @@ from appraisal.ingest.tables.grid import (
 )
 from appraisal.ingest.tables.header import Header, find_header
 from appraisal.ingest.tables.marks import SAMPLE, Marks
-from appraisal.ingest.tables.opening import open_grid
+from appraisal.ingest.tables.opening import open_grids
 from appraisal.ingest.tables.questions import Question
 from appraisal.maths.table import Flags, Ints
 
@@ -56,10 +56,11 @@ def read_sheet(
     remarks: Remarks,
     wanted: Collection[str] = (),
     keys: Collection[str] = (),
+    usual: Collection[str] = (),
 ) -> Sheet:
-    """One sheet of one file. With `keys`, it may have no rows."""
+    """One sheet of one file: by default, any with a `usual` name. With `keys`, it may be empty."""
     with undisturbed():
-        grid = open_grid(data, source, wanted, keys)
+        _, grid = next(open_grids(data, source, wanted, keys, usual))
     return sheet_of(grid, source, remarks, wanted, keys, may_be_empty=bool(keys))
 
 

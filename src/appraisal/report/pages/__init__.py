@@ -1,0 +1,1 @@
+"""HR's pages. Each is one file that works offline."""

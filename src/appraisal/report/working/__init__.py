@@ -1,0 +1,1 @@
+"""The two articles' steps, on a family's own rows."""

@@ -1,0 +1,135 @@
+# Needs the model and the assessments. Makes HR's tables and pages.
+
+BRIEFS = RUN.step(
+    "briefs",
+    reads=[
+        "organisation",
+        "period",
+        "language",
+        "columns",
+        "grades",
+        "letter.show",
+        "entities",
+        "wording",
+        "languages",
+        "indicators.label",
+        "indicators.unit",
+        "indicators.advice",
+    ],
+    after=[ASSESS],
+)
+
+
+rule briefs:
+    """Word each person's results and letter in short, for their card in the report."""
+    input:
+        model=ancient(WORK / "model.json"),
+        assessed=ancient(WORK / "assessments.jsonl"),
+        earlier_keys=BRIEFS.earlier_keys,
+    output:
+        briefs=WORK / "briefs.json",
+        key=BRIEFS.key,
+    log:
+        LOGS / "briefs.log",
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        **BRIEFS.settings,
+    run:
+        BRIEFS.run(input, output, log)
+
+
+REPORT = RUN.step(
+    "report",
+    reads=[
+        "guideline",
+        "by_grade",
+        "indicators",
+        "analysis",
+        "weights",
+        "thresholds",
+        "letter.paper",
+    ],
+    after=[BRIEFS],
+)
+
+
+rule report:
+    """Test the grades, and write the results and the report for calibration."""
+    input:
+        roster=ancient(WORK / "roster.json"),
+        cells=ancient(WORK / "cells.json"),
+        protected=ancient(WORK / "protected.json"),
+        earlier=ancient(WORK / "earlier.json"),
+        model=ancient(WORK / "model.json"),
+        briefs=ancient(WORK / "briefs.json"),
+        release=ancient(RUN.release),
+        earlier_keys=REPORT.earlier_keys,
+    output:
+        results=RUN.reported(WORK / "results.csv", "Results"),
+        workbook=RUN.reported(WORK / "results.xlsx", "Results"),
+        summary=RUN.reported(WORK / "summary.html", "Results"),
+        findings=RUN.reported(WORK / "findings.json", "Results"),
+        overview=WORK / "overview.html",
+        fairness=WORK / "fairness.json",
+        tally=WORK / "tally.json",
+        key=REPORT.key,
+    log:
+        LOGS / "report.log",
+    resources:
+        mem_mb=4000,
+        runtime=30,
+    params:
+        **REPORT.settings,
+    run:
+        REPORT.run(input, output, log)
+
+
+OVERVIEW = RUN.step("overview", after=[REPORT])
+
+
+rule overview:
+    """Print the overview, which names nobody."""
+    input:
+        page=ancient(WORK / "overview.html"),
+        earlier_keys=OVERVIEW.earlier_keys,
+    output:
+        overview=WORK / "overview.pdf",
+        key=OVERVIEW.key,
+    log:
+        LOGS / "overview.log",
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    run:
+        OVERVIEW.run(input, output, log)
+
+
+WORKING = RUN.step(
+    "working",
+    reads=["organisation", "period", "language", "analysis", "weights"],
+    after=[INGEST, MODEL],
+)
+
+
+rule working:
+    """Set out the model, and each step that led to it."""
+    input:
+        roster=ancient(WORK / "roster.json"),
+        model=ancient(WORK / "model.json"),
+        release=ancient(RUN.release),
+        earlier_keys=WORKING.earlier_keys,
+    output:
+        analysis=RUN.reported(WORK / "analysis.json", "Model"),
+        working=RUN.reported(WORK / "working.html", "Model"),
+        key=WORKING.key,
+    log:
+        LOGS / "working.log",
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        **WORKING.settings,
+    run:
+        WORKING.run(input, output, log)
