@@ -31,7 +31,7 @@ schema: set-up
 	$(BIN)/python scripts/make_schema.py
 
 constraints:
-	uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+	uv pip compile --quiet --universal --upgrade --python-version 3.15 --all-extras --no-header --no-annotate \
 		pyproject.toml -o constraints.txt
 
 .venv/product.stamp: pyproject.toml constraints.txt

@@ -52,17 +52,12 @@ def summary(project):
 
 
 @contextmanager
-def browser(name="chromium"):
-    """Gives a function that opens a file. Any error, or any request, fails the test."""
-    if not (program := shutil.which(name)):
-        lacking(f"{name} is not installed")
+def browser():
+    """Gives a function that opens a file in Chromium. Any error, or any request, fails the test."""
+    if not (program := shutil.which("chromium")):
+        lacking("Chromium is not installed")
     with sync_playwright() as playwright:
-        if name == "chromium":
-            page = playwright.chromium.launch(executable_path=program).new_page(offline=True)
-        else:
-            page = playwright.firefox.launch(
-                channel="moz-firefox", executable_path=program
-            ).new_page()
+        page = playwright.chromium.launch(executable_path=program).new_page(offline=True)
         trouble = []
         page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: trouble.append(error))

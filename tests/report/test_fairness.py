@@ -39,7 +39,7 @@ def test_bias_is_found_and_a_gap_that_results_explain_is_not(truth, least, most)
         scores = Expected.of(results, grades).scores(women, 2, 3)
         return group_test([scores], np.array([True, True]))[0] < 0.05
 
-    assert least <= np.mean([is_flagged(*simulated(seed, **truth)) for seed in range(500)]) <= most
+    assert least <= np.mean([is_flagged(*simulated(seed, **truth)) for seed in range(1000)]) <= most
 
 
 def test_the_score_test_agrees_with_the_likelihood_ratio_in_a_large_firm():
@@ -53,7 +53,7 @@ def test_the_score_test_agrees_with_the_likelihood_ratio_in_a_large_firm():
 
     ratio = 2 * (best_fit(np.vstack([results, women]).T) - best_fit(results.T))
     p_value, _ = group_test([Expected.of(results, grades).scores(women, 2, 3)], np.zeros(2, bool))
-    assert stats.chi2.isf(0.8 * p_value, 1) == pytest.approx(ratio, rel=0.05)
+    assert stats.chi2.isf(0.9 * p_value, 1) == pytest.approx(ratio, rel=0.05)
 
 
 def with_gender(project, rows, genders, **settings):

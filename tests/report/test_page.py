@@ -1,12 +1,16 @@
 """summary.html, in real browsers."""
 
 import re
+import shutil
 from datetime import datetime
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
-from project import pdf_text, staff
+from project import needs, pdf_text, staff
 from reports import COLUMNS, HOSTILE, browser, findings, summary, violations
+from selenium import webdriver
+from selenium.webdriver.support.wait import WebDriverWait
 
 LONG = "Wolfeschlegelsteinhausen-Bergerdorff von und zu Liechtenstein"
 
@@ -249,10 +253,28 @@ def test_a_large_report_draws_only_a_part_of_its_tables(project, browse):
     assert page.locator("tr").count() < 100
 
 
-def test_firefox_opens_a_card_and_keeps_a_decision(example):
-    with browser("firefox-esr") as opened:
-        page = opened(example("company").reports / "summary.html")
-        decide(page, "E0137", "A")
-        page.reload()
-        text = open_card(page, "E0137").inner_text()
-        assert "A (was B)" in text and "€199,371" in text
+@needs(shutil.which("firefox-esr") and shutil.which("geckodriver"), "Firefox is not installed")
+def test_firefox_keeps_a_decision_and_downloads_it(company):
+    options = webdriver.FirefoxOptions()
+    options.binary_location = shutil.which("firefox-esr")
+    options.add_argument("-headless")
+    options.set_preference("browser.download.folderList", 2)
+    options.set_preference("browser.download.dir", str(company.folder))
+    with webdriver.Firefox(options, webdriver.FirefoxService(shutil.which("geckodriver"))) as fox:
+        fox.implicitly_wait(20)
+        find = partial(fox.find_element, "css selector")
+        fox.get((company.reports / "summary.html").as_uri())
+        find("[type=search]").send_keys("bola park E0137")
+        find("#people-table tbody th button").click()
+        for field, typed in {
+            "select": "A",
+            "textarea": "Agreed",
+            "input": "Panel" + webdriver.Keys.ENTER,
+        }.items():
+            find(f"#card {field}").send_keys(typed)
+        assert find("#card .next") and "€199,371" in find("#card").text
+        fox.refresh()
+        find("#tray .primary").click()
+        saved = company / "overrides-2026Q4.csv"
+        WebDriverWait(fox, 20).until(lambda _: saved.exists() and saved.stat().st_size)
+    assert company.configure(overrides=saved.name).outcome().roster.decisions["E0137"][0].grade == 2

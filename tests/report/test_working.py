@@ -45,11 +45,11 @@ def test_the_sales_team_is_worked_as_in_the_article(example):
 
 
 def test_the_hr_evaluation_is_worked_as_in_the_article(example):
-    text = text_of((example("hr-evaluation").reports / "working.html").read_text("utf-8"))
+    text = text_of(page := (example("hr-evaluation").reports / "working.html").read_text("utf-8"))
     assert "Core = { knowledge }" in text and "Fused = 0.6 q + 0.4 p" in text
     reducts = re.search("as all of them do. (.*) The chosen reduct", text)[1]
     assert reducts.count("{ knowledge, ") == 5 and "Product so far" in text
-    assert re.findall(r"\b(\d)\. [A-Z][a-zD]", text) == list("12345678")
+    assert re.findall(r"<h2>(\d)\. ", page) == list("12345678")
 
 
 @pytest.mark.parametrize("seed", range(6))

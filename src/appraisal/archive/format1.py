@@ -3,10 +3,8 @@
 Their config, cells and model are valid in format 2 as they stand.
 """
 
-from __future__ import annotations
-
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic_core import from_json
 from typing_extensions import TypedDict
@@ -16,9 +14,8 @@ from appraisal.records.edition import facts_and_basis
 from appraisal.records.feedback import line_of
 from appraisal.records.files import ASSESSMENTS, EDITIONS, MODEL
 from appraisal.records.model import Model
-
-if TYPE_CHECKING:
-    from appraisal.archive.release import Release
+lazy from appraisal.archive.release import Release
+lazy from appraisal.ingest.comments import comment_text
 
 
 class Approval(TypedDict):
@@ -111,6 +108,5 @@ def _without_markup(comment: str) -> str:
     """It kept rich text's tags and Word's bullets, and the same words are the same fact."""
     if comment.isascii() and not comment.startswith("<"):
         return comment
-    from appraisal.ingest.comments import comment_text  # pandas is slow to import
 
     return comment_text(comment)

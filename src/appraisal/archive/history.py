@@ -1,7 +1,5 @@
 """The periods before this one: which they are, which came last, and where its grades are."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property

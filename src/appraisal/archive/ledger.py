@@ -32,7 +32,7 @@ class Parcel(NamedTuple):
     address: str
 
     @classmethod
-    def of(cls, who: str, edition: Edition) -> "Parcel":
+    def of(cls, who: str, edition: Edition) -> Parcel:
         return cls(who, edition.content, (mailbox(edition.email) or "").lower())
 
 

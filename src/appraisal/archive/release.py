@@ -1,7 +1,5 @@
 """Finds releases, and reads their files. docs/archive.md describes the format."""
 
-from __future__ import annotations
-
 import json
 import re
 from dataclasses import dataclass, field
@@ -101,7 +99,7 @@ class Release:
     def _bytes(self, name: str) -> bytes:
         try:
             return (self.folder / name).read_bytes()
-        except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+        except FileNotFoundError, IsADirectoryError, NotADirectoryError:
             raise self._damaged(name, "is missing") from None
 
     def _damaged(self, name: str, how: str) -> Failure:

@@ -3,8 +3,6 @@
 One is beside the ledger, and the others in the user's own folder. They hold hashes and counts.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -122,7 +122,7 @@ class Advice:
         rows = group.given_by("manager") & (group.people["by_tree"].to_numpy() == group.grades)
         rows &= group.plausible
         improved[:, rows] = by_tree(scales, tree, group.levels[:, rows])
-        edges = map(_edges, scales, group.guide.norms)
+        edges = map(_edges, scales, group.guide.norms, strict=True)
         aims = np.array([each[levels] for each, levels in zip(edges, improved, strict=True)])
         moved = improved != group.levels
         reaches = tree.predict(scoring.tree_codes(scales, improved))

@@ -64,7 +64,7 @@ def _printed(people: pd.DataFrame, scores: Floats, thresholds: list[float]) -> l
     if "official" in people:
         places = people["decimals"].astype(object).where(people["official"].notna(), None).tolist()
     show = cache(lambda score, decimals: marks.printed(score, decimals, thresholds))
-    return list(map(show, scores.tolist(), places))
+    return list(map(show, scores.tolist(), places, strict=True))
 
 
 def _fitted(config: Config, model: Model, family: str, cohort: Cohort) -> FamilyModel:

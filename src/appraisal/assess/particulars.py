@@ -24,7 +24,7 @@ def particulars(
     }
     if "cap" in people:
         reasons = (config.caps[name].reason if name else "" for name in people["cap"])
-        found["cap_reason"] = list(map(config.local, reasons, people["language"]))
+        found["cap_reason"] = list(map(config.local, reasons, people["language"], strict=True))
     for field, prefix in (("adjustments", ADJUSTMENT), ("comments", COMMENT), ("fields", FIELD)):
         if names := [name for name in people.columns if name.startswith(prefix)]:
             keys = [name.removeprefix(prefix) for name in names]

@@ -4,6 +4,8 @@ import codecs
 import re
 from contextlib import suppress
 
+lazy import chardet
+
 from appraisal.base.errors import InputError, quoted
 
 _LIKELY = 0.5  # of the best reading's confidence
@@ -61,7 +63,6 @@ def decode_own(data: bytes, name: str) -> str:
 
 
 def _chosen(data: bytes, name: str) -> str:
-    import chardet  # slow to import
 
     # chardet weighs only the start of what it is given, which must not be all ASCII.
     first = _CELL.search(data)

@@ -7,6 +7,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+lazy from babel import Locale, UnknownLocaleError, numbers
+
 from appraisal.base.text import fold
 
 
@@ -78,11 +80,10 @@ def _key(name: str) -> str:
 
 
 def _regional(name: str, known: Mapping[str, Language]) -> str | None:
-    from babel import Locale, UnknownLocaleError, numbers  # slow to import, and seldom needed
 
     try:
         locale = Locale.parse(name, sep="-")
-    except (ValueError, UnknownLocaleError):
+    except ValueError, UnknownLocaleError:
         return language_named(name.partition("-")[0], known)
     tags = (f"{locale.language}-{locale.script}", locale.language)
     if not (tag := next((each for each in tags if each in known), None)):

@@ -1,11 +1,9 @@
 """How long work lets its caller show how far it is."""
 
 from collections.abc import Iterable
-from typing import Protocol, TypeVar
-
-T = TypeVar("T")
+from typing import Protocol
 
 
 class Progress(Protocol):
-    def __call__(self, items: Iterable[T], total: int, /) -> Iterable[T]:
+    def __call__[T](self, items: Iterable[T], total: int, /) -> Iterable[T]:
         """The same items, counted as they are taken."""

@@ -1,7 +1,5 @@
 """A project's folder: where everything in it lives, and who may write there."""
 
-from __future__ import annotations
-
 import fcntl
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -8,6 +8,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+lazy from babel import numbers
+
 from appraisal.base.text import tidy
 
 PERCENT = "%"
@@ -161,7 +163,6 @@ def is_currency(unit: str) -> bool:
         return True
     if not re.fullmatch("[A-Z]{3}", unit):
         return False
-    from babel import numbers  # slow to import, and seldom needed
 
     return numbers.is_currency(unit)
 

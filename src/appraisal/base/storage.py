@@ -8,12 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import IO, Any, TypeVar, cast
+from typing import IO, Any, cast
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
-
-T = TypeVar("T")
 
 _LITTER = re.compile(
     r"(?i)\.DS_Store|\._.+|\.directory|Thumbs\.db|desktop\.ini|~\$.+|\.~lock\..+#|.+:Zone\.Identifier"
@@ -59,11 +57,11 @@ def adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-def load(path: Path, kind: type[T]) -> T:
+def load[T](path: Path, kind: type[T]) -> T:
     return parse(path.read_bytes(), kind)
 
 
-def parse(data: bytes, kind: type[T]) -> T:
+def parse[T](data: bytes, kind: type[T]) -> T:
     loaded: T = adapter(cast(Any, kind)).validate_json(data)
     return loaded
 

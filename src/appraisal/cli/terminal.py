@@ -6,12 +6,12 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+
+lazy from tqdm import tqdm
 
 from appraisal.base.progress import Progress
 from appraisal.base.project import Project
-
-T = TypeVar("T")
+lazy from appraisal.pipeline.status import statuses
 
 HERE = Project(Path())
 
@@ -21,8 +21,7 @@ def note(text: str) -> None:
 
 
 def bar(what: str) -> Progress:
-    def counting(items: Iterable[T], total: int, /) -> Iterable[T]:
-        from tqdm import tqdm
+    def counting[T](items: Iterable[T], total: int, /) -> Iterable[T]:
 
         return tqdm(items, what, total, leave=False, disable=None)
 
@@ -35,9 +34,6 @@ def following(project: Project) -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
-    from tqdm import tqdm
-
-    from appraisal.pipeline.status import statuses
 
     finished = threading.Event()
 

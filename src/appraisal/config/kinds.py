@@ -1,7 +1,5 @@
 """The kinds of value that settings have."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter

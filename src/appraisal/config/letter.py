@@ -1,11 +1,10 @@
 """The settings that give letters their house style and their languages."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
+lazy from babel import Locale, UnknownLocaleError
 
 from appraisal.base.dates import Dates
 from appraisal.base.errors import quoted
@@ -62,11 +61,10 @@ class Letter(Letterhead):
 
 
 def a_locale(name: str) -> str:
-    from babel import Locale, UnknownLocaleError  # slow to import, and seldom needed
 
     try:
         return str(Locale.parse(name.replace("-", "_")))
-    except (ValueError, UnknownLocaleError):
+    except ValueError, UnknownLocaleError:
         raise ValueError(f"{quoted(name)} is not a locale. Write it like nl or pt_BR") from None
 
 

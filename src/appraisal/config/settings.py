@@ -1,7 +1,5 @@
 """Every setting, as one validated model. docs/config.md describes each."""
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self

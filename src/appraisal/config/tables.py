@@ -1,7 +1,5 @@
 """The settings of a table: where it is, how it is written, and its shape."""
 
-from __future__ import annotations
-
 import codecs
 from typing import Annotated, Any, Literal, Self
 

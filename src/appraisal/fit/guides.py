@@ -47,7 +47,7 @@ def _likelihood(training: Training) -> tuple[Likelihood, float] | None:
     values, classes = signed(training.scales, training.values), training.table.classes
     if len(training.grades) < _LEAST_RATED or len(set(training.grades.tolist())) < 2:
         return None
-    knots = list(map(_knots, training.scales, values))
+    knots = list(map(_knots, training.scales, values, strict=True))
     most = min(_MOST_ROWS, max(_MOST_WORK // max(sum(map(len, knots)), 1) ** 2, 1_000))
     rows = np.sort(np.random.default_rng(0).permutation(values.shape[1])[:most])
     values, grades = values[:, rows], training.grades[rows]

@@ -1,7 +1,5 @@
 """The rated rows that a family's model is learned from."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -20,7 +20,7 @@ from appraisal.records.model import Scale
 
 
 @cache
-def phrasebook(language: str) -> "Phrasebook":
+def phrasebook(language: str) -> Phrasebook:
     """As it is built in, for what HR reads."""
     record = BUILT_IN[language]
     return Phrasebook(language, record, built_in(record.catalogue), Fields([]))
@@ -38,7 +38,7 @@ class Phrasebooks:
         self.config, self.files, self.fields = config, files, Fields(config.fields)
         self.of: Callable[[str], Phrasebook] = cache(self._of)
 
-    def _of(self, language: str) -> "Phrasebook":
+    def _of(self, language: str) -> Phrasebook:
         catalogue = catalogues.reworded(self.catalogue(language), self.config, language)
         return Phrasebook(language, self.record(language), catalogue, self.fields)
 

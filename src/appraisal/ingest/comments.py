@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 import numpy as np
+lazy from lxml import etree
 
 from appraisal.base import limits
 from appraisal.base.errors import Remarks
@@ -47,8 +48,6 @@ def comment_text(text: str) -> str:
     if is_blank(text):
         return ""
     if _RICH.match(text):
-        from lxml import etree  # seldom needed
-
         parser = etree.HTMLParser(target=_RichText())  # type: ignore[arg-type]
         parser.feed(_NOT_A_TAG.sub("&lt;", text))
         text = str(parser.close())

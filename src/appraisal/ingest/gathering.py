@@ -1,7 +1,5 @@
 """Values that come from several rows of one person: their months, or their raters."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Self

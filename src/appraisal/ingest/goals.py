@@ -1,7 +1,5 @@
 """Personal goals, each with its own weight and target, as one attainment for each person."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 from typing import Any, Self

@@ -150,7 +150,7 @@ def _shares_of_time(source: Column | Gathered, remarks: Remarks) -> Floats:
 
 def _average(ratings: list[Floats], shares: list[float]) -> Floats:
     """Where a rater gave nothing the others' shares are scaled up, if they hold half or more."""
-    given = np.array(shares)[:, None] * ~np.isnan(ratings)
+    given = np.array(shares)[:, None] * ~np.isnan(np.array(ratings))
     total = given.sum(axis=0)
     mean: Floats = np.nansum(given * ratings, axis=0) / np.where(
         total >= sum(shares) / 2 - 1e-9, total, np.nan
@@ -200,7 +200,7 @@ def stated_cuts(
     """The config's cuts in the values' units: for percentages, 0.8 and 80 may both mean 80 %."""
     cuts = indicator.cut_points
     written = list(map(read_quantity, indicator.cuts or []))
-    known = measured.values[~np.isnan(measured.values)]
+    known = measured.values[~pd.isna(measured.values)]
     if indicator.better == "lower" and len(known) and cuts[0] == 0 == known.min():
         remarks.problems.append(
             f"config.yaml: a cut starts a band, so the best level of {quoted(name)} would be under "

@@ -88,7 +88,7 @@ def read_overrides(
             blank = (grades == NO_GRADE) & columns[role].map(is_blank, bool) & ~is_finding
         columns[role].report(remarks, blank, "missing", "Every decision needs this. Fill it in.")
     texts = (columns[role].map(_unguarded) for role in _DECIDED[1:])
-    decisions = list(map(Decision, grades.tolist(), *texts, before.tolist()))
+    decisions = list(map(Decision, grades.tolist(), *texts, before.tolist(), strict=True))
     rows: dict[str, list[int]] = {}
     for place, who in enumerate(owners):
         if who:

@@ -1,7 +1,5 @@
 """Earlier periods: the rows that a model learns from, and the grades that people were told."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """Brings a table of any shape to one row for each person."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 

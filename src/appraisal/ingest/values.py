@@ -66,7 +66,8 @@ def labels(column: Column) -> Objects:
     spelling = {"": ""}
     for i in np.argsort(-np.bincount(codes, minlength=len(texts)), kind="stable").tolist():
         spelling.setdefault(keys[i], names[i])
-    return np.array([spelling[key] for key in keys], object)[codes]
+    spelt: Objects = np.array([spelling[key] for key in keys], object)[codes]
+    return spelt
 
 
 def identifiers(column: Column, remarks: Remarks, once: bool = True) -> Objects:

@@ -1,7 +1,7 @@
 """Each person's results and letter in short, for their card in the report."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import batched
 
 from appraisal.letters.letter import Letter
 from appraisal.letters.markup import Markup
@@ -13,8 +13,7 @@ _PACKED = 250  # people
 
 def packs(markup: Markup, people: Iterable[Assessment], language: str) -> Iterator[Pack]:
     """The tables are in `language`, and each letter in its own."""
-    remaining = iter(people)
-    while some := list(islice(remaining, _PACKED)):
+    for some in batched(people, _PACKED, strict=False):
         yield Pack.of({person.id: _brief(markup, person, language) for person in some})
 
 
@@ -23,8 +22,9 @@ def _brief(markup: Markup, person: Assessment, language: str) -> Brief:
     figures = markup.for_hr(person.family, language)
     earlier, _ = figures.earlier(person), figures.gettext
     rows = (figures.row(person, a, earlier) for a in figures.shown)
+    standing = _("Against the median") if figures.has_medians else ""
     results = [
-        [_("Indicator"), *map(figures.period, earlier), markup.config.period, ""],
+        [_("Indicator"), *map(figures.period, earlier), markup.config.period, standing],
         *([row.label, *row.earlier, row.result, row.detail or row.standing] for row in rows),
         *(
             [row.label, *row.earlier, row.points, ""]

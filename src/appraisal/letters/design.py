@@ -4,8 +4,6 @@ Rendering sees only these bytes. So a template can load nothing else, and their 
 when letters must be made again.
 """
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from functools import cached_property

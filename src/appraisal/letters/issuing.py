@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
-from typing import TypeVar
+from itertools import batched
 
 from appraisal.base.storage import digest
 from appraisal.letters.cache import LetterCache
@@ -11,17 +10,14 @@ from appraisal.letters.pdf.printer import Printer
 from appraisal.letters.proofs import Proof
 from appraisal.records.edition import Editions
 
-T = TypeVar("T")
-
 # Taking a whole batch through each stage keeps that stage in the processor's cache, which saves
 # about a quarter of the time.
 _BATCH = 50
 _MOST_PROBLEMS = 20
 
 
-def batches(items: Iterable[T]) -> Iterator[list[T]]:
-    rest = iter(items)
-    return iter(lambda: list(islice(rest, _BATCH)), [])
+def batches[T](items: Iterable[T]) -> Iterator[list[T]]:
+    return map(list, batched(items, _BATCH, strict=False))
 
 
 def issue(

@@ -5,6 +5,7 @@ import math
 from typing import NamedTuple
 
 from jinja2 import Environment
+lazy from fontTools.ttLib import TTFont
 
 from appraisal.base.errors import InputError
 from appraisal.base.text import width
@@ -58,7 +59,6 @@ def css(
 
 
 def _face(name: str, data: bytes, path: str) -> str:
-    from fontTools.ttLib import TTFont  # slow to import
 
     try:
         metrics = TTFont(io.BytesIO(data), lazy=True)["OS/2"]

@@ -10,6 +10,7 @@ from appraisal.config.settings import Mail
 from appraisal.mail.carrier import Carrier
 from appraisal.mail.drafts import Drafts
 from appraisal.mail.smtp import Server
+lazy from appraisal.mail.graph import Graph
 
 
 def carrier_for(
@@ -35,6 +36,5 @@ def carrier_for(
         return Server(settings, sender, ca_file)
     if not find_spec("msal"):
         raise Failure("`mail.microsoft` needs the `microsoft` extra: pip install msal")
-    from appraisal.mail.graph import Graph
 
     return Graph(settings, sender, ca_file, say)

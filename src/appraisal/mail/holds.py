@@ -7,6 +7,8 @@ from appraisal.archive.release import Release
 from appraisal.base.addresses import mailbox
 from appraisal.pipeline.plan import Plan
 from appraisal.records.edition import Approved, Editions
+lazy from appraisal.letters.proofs import Proofs
+lazy from appraisal.pipeline.outcome import Outcome
 
 _AGAIN = "Run, approve and send"
 
@@ -32,8 +34,6 @@ def outdated(plan: Plan, release: Release, editions: Editions) -> dict[str, str]
 
 
 def _outdated(plan: Plan, release: Release, editions: Editions) -> Iterator[tuple[str, str]]:
-    from appraisal.letters.proofs import Proofs  # these are slow to import, and seldom needed
-    from appraisal.pipeline.outcome import Outcome
 
     outcome = Outcome.planned(plan)
     proofs, people = Proofs(outcome.markup, Approved(fitted_in=plan.fitted_in)), outcome.people

@@ -1,23 +1,25 @@
 """The password on the copy that is sent. It is read when it is needed, and never stored."""
 
-from __future__ import annotations
-
 import io
 import re
 import secrets
 from dataclasses import replace
-from typing import TYPE_CHECKING
+
+lazy import pikepdf
 
 from appraisal.base.errors import InputError, Remarks
 from appraisal.base.text import name_key
 from appraisal.config.file import load_config
 from appraisal.ingest.files import read_table
-
-if TYPE_CHECKING:
-    from appraisal.archive.release import Release
-    from appraisal.base.project import Project
-    from appraisal.config.settings import Config
-    from appraisal.pipeline.plan import Plan
+lazy from appraisal.archive.release import Release
+lazy from appraisal.base.project import Project
+lazy from appraisal.config.settings import Config
+lazy from appraisal.ingest.directory import names_in
+lazy from appraisal.ingest.join import Allowance, join
+lazy from appraisal.ingest.reading import wanted_now
+lazy from appraisal.ingest.tables.column import is_blank
+lazy from appraisal.ingest.values import SPREADSHEET_ERRORS
+lazy from appraisal.pipeline.plan import Plan
 
 
 def read_passwords(plan: Plan, release: Release, heading: str) -> dict[str, str]:
@@ -40,11 +42,6 @@ def read_passwords(plan: Plan, release: Release, heading: str) -> dict[str, str]
 
 def _read(project: Project, config: Config, heading: str) -> dict[str, tuple[str, str]]:
     """Each id's name, and password as the sheet shows it."""
-    from appraisal.ingest.directory import names_in  # pandas is slow to import
-    from appraisal.ingest.join import Allowance, join
-    from appraisal.ingest.reading import wanted_now
-    from appraisal.ingest.tables.column import is_blank
-    from appraisal.ingest.values import SPREADSHEET_ERRORS
 
     files = {k: v for each in config.input for k, v in read_table(project, each.path).items()}
     # The other columns tell a workbook's sheets apart, as they did for the run.
@@ -75,7 +72,6 @@ def _date_as_shown(code: str, iso: str) -> str:
 
 def protected(pdf: bytes, password: str) -> bytes:
     """With AES-256. PDF/A forbids encryption, so this copy no longer claims to be one."""
-    import pikepdf
 
     with pikepdf.open(io.BytesIO(pdf)) as letter:
         with letter.open_metadata(set_pikepdf_as_editor=False, update_docinfo=False) as metadata:

@@ -15,7 +15,7 @@ from appraisal.maths.ordinal import fit_logit, logistic
 from appraisal.maths.table import Flags, Floats, Ints
 
 _RIDGE = 0.01  # keeps a perfect fit finite
-_FOR_BOUNDARIES = 0.2  # the share of the test's size that single boundaries get
+_FOR_BOUNDARIES = 0.1  # the share of the test's size that single boundaries get
 
 
 class Scores(NamedTuple):
@@ -33,7 +33,7 @@ class Expected:
     reached: Floats  # rows × boundaries: the chance of being above each
 
     @classmethod
-    def of(cls, values: Floats, grades: Ints) -> "Expected":
+    def of(cls, values: Floats, grades: Ints) -> Expected:
         """`values` is attributes × rows. That one is missing is an attribute too."""
         missing = np.isnan(values)
         known = np.where(missing, 0, values)
@@ -79,8 +79,6 @@ class Expected:
         absorbed = shared @ np.linalg.inv(nuisance + _RIDGE * np.diag(self._penalised))
         variance = -np.einsum("gjn,hkn->gjhk", absorbed, shared)
         variance[range(size), :, range(size), :] += within
-        # A model is surer of the rows that it was fitted to than it should be.
-        variance *= len(groups) / max(len(groups) - 2 * len(nuisance), len(groups) / 2)
         spread = np.eye(classes - 1)[self.held[:-1]]
         return Scores(
             members @ (steep * np.diff(own)) @ spread,

@@ -88,7 +88,8 @@ def _extended(beam: Ints, pool: int) -> Ints:
     grown = np.column_stack([beam.repeat(pool, axis=0), np.tile(np.arange(pool), len(beam))])
     grown = np.sort(grown[(grown[:, :-1] != grown[:, -1:]).all(axis=1)], axis=1)
     keys = grown @ pool ** np.arange(grown.shape[1])[::-1]
-    return grown[np.unique(keys, return_index=True)[1]]
+    distinct: Ints = grown[np.unique(keys, return_index=True)[1]]
+    return distinct
 
 
 def _counts(meeting: Bits, options: Ints, target: Bits, unexplained: Bits) -> Ints:

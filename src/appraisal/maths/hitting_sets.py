@@ -106,7 +106,7 @@ class _Nodes:
     hit_once: Bits  # edges that exactly one member is in
     shared: Bits  # what all members cover
 
-    def __getitem__(self, rows: slice | Flags) -> "_Nodes":
+    def __getitem__(self, rows: slice | Flags) -> _Nodes:
         return _Nodes(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 

@@ -85,8 +85,8 @@ def grow(table: Table, splitter: Splitter) -> Tree:
     nodes: Ints = np.zeros(table.rows, np.int64)
     first, number = 0, 1
     while number:
-        counts = np.bincount(nodes * classes + table.decisions, minlength=number * classes)
-        counts = counts.reshape(number, classes)
+        cells = np.bincount(nodes * classes + table.decisions, minlength=number * classes)
+        counts = cells.reshape(number, classes)
         attribute = np.full(number, LEAF)
         attributes.append(attribute)
         all_counts.append(counts)

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.optimize import nnls
 
 from appraisal.maths.patterns import Curve, Likelihood
 from appraisal.maths.table import Floats, Ints
@@ -61,7 +62,6 @@ def _ramps(column: Floats, knots: Floats) -> _Ramps:
 
 def fit_logit(design: Floats, grades: Ints, penalty: Floats, rising: bool) -> tuple[Floats, Floats]:
     """The slopes and the starts. `design` is rows × terms, and every grade from 0 has a row."""
-    from scipy.optimize import nnls  # slow to import
 
     terms, below = design.shape[1], np.bincount(grades).cumsum()[:-1] / len(grades)
     point = np.r_[np.zeros(terms), np.log(below / (1 - below))]
@@ -127,7 +127,7 @@ def merits_on(curve: Curve, values: Floats) -> Floats:
 
 
 def merits(likelihood: Likelihood, values: Floats) -> Floats:
-    total: Floats = np.sum(list(map(merits_on, likelihood.curves, values)), axis=0)
+    total: Floats = np.sum(list(map(merits_on, likelihood.curves, values, strict=True)), axis=0)
     return total
 
 

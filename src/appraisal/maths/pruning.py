@@ -52,8 +52,8 @@ def _options(
         for some in (alike[i : i + together] for i in range(0, len(alike), together)):
             own = nodes + len(counts) * np.arange(len(some))[:, None]
             cells = (own * size + table.codes[some]) * table.classes + table.decisions
-            cube = np.bincount(cells.ravel(), minlength=len(some) * counts.size * size)
-            cube = cube.reshape(-1, size, table.classes)
+            flat = np.bincount(cells.ravel(), minlength=len(some) * counts.size * size)
+            cube = flat.reshape(-1, size, table.classes)
             merit, group = _threshold(cube, rank, least) if rank else _multiway(cube, least)
             merits[some] = merit.reshape(len(some), -1)
             groups[some, :, :size] = group.reshape(len(some), -1, size)

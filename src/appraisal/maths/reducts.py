@@ -99,7 +99,7 @@ class _Clashes:
     partners: Ints
 
     @classmethod
-    def on(cls, table: Table, key: Iterable[int]) -> "_Clashes":
+    def on(cls, table: Table, key: Iterable[int]) -> _Clashes:
         positions, row_bits = np.arange(table.rows), table.rows.bit_length()
         tagged = _sorted_with(table.keys(key), positions, row_bits)
         rows = tagged & ((1 << row_bits) - 1)

@@ -1,7 +1,5 @@
 """The decision table that every algorithm works on, and exact grouping of its rows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any

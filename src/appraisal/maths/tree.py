@@ -1,7 +1,5 @@
 """A fitted decision tree, and how it classifies. `id3` grows one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property

@@ -8,10 +8,11 @@ Levels are attributes × rows, with MISSING for a missing value, whose sign is 0
 """
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import batched
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.optimize import nnls
 
 from appraisal.maths.table import Floats, Ints
 
@@ -100,7 +101,7 @@ class _Pairs:
         """The last row of `gram` without its end, for each order of the grades."""
         marks, (own, signs) = self._marks(self.places), self.blocks[-1]
         grades, size = marks[:, own].copy(), len(signs)
-        while batch := list(islice(orders, max(_BATCH_CELLS // grades.size, 1))):
+        for batch in batched(orders, max(_BATCH_CELLS // grades.size, 1), strict=False):
             counts = (marks.T @ np.hstack([grades[order] for order in batch])).astype(np.float64)
             signed = self._signed(counts).reshape(-1, size) @ signs.T
             products = (counts.reshape(-1, size) * signed).sum(axis=1).reshape(self.width, -1)
@@ -129,7 +130,6 @@ def _weights(gram: Floats) -> Floats:
 
 def _fits(gram: Floats, targets: Floats) -> Iterator[tuple[Floats, float]]:
     """For each row of `targets`, the weights, and the sum of squares that they explain."""
-    from scipy.optimize import nnls  # slow to import, and most jobs only fuse or apply weights
 
     scale = max(gram.diagonal().max(), 1)
     inner, targets = gram[:-1, :-1] / scale, targets / scale

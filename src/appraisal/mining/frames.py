@@ -65,7 +65,7 @@ class DecisionTree:
     def leaves(self) -> int:
         return self.tree.leaves
 
-    def predict(self, frame: pd.DataFrame) -> "pd.Series[Any]":
+    def predict(self, frame: pd.DataFrame) -> pd.Series[Any]:
         """Each row's decision. A value that a node has not seen takes that node's majority."""
         codes = np.zeros((len(self.words.attributes), len(frame)), np.int64)
         for a in np.unique(self.tree.attribute[self.tree.attribute >= 0]).tolist():

@@ -1,7 +1,5 @@
 """Runs the jobs that Snakemake starts: in its own process, or in workers."""
 
-from __future__ import annotations
-
 import shutil
 import threading
 from contextlib import ExitStack, nullcontext

@@ -48,7 +48,7 @@ def _looks_saved_again(path: Path, new: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as one, zipfile.ZipFile(new) as other:
             return one.read("docProps/core.xml") != other.read("docProps/core.xml")
-    except (zipfile.BadZipFile, KeyError):
+    except zipfile.BadZipFile, KeyError:
         return True
 
 

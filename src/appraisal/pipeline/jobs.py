@@ -13,6 +13,7 @@ from appraisal.base.errors import Failure, InputError, as_failure
 from appraisal.pipeline.keys import vouch
 from appraisal.pipeline.plan import Plan
 from appraisal.pipeline.status import Status
+lazy from appraisal.pipeline import steps
 
 
 @dataclass
@@ -36,7 +37,6 @@ class Job:
 
     def run(self) -> Failure | None:
         """The old key goes first and the new one comes last, so a key vouches for whole files."""
-        from appraisal.pipeline import steps  # which import this module
 
         gc.set_threshold(50_000)  # caches hold most objects, and scanning them frees little
         try:

@@ -6,8 +6,6 @@ is named by a hash of the rule's settings, files and code, and of the keys befor
 missing is a rule that must run, whatever Snakemake remembers.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -54,7 +52,7 @@ class Key:
         """Whether it is there, but its files were edited, lost, or restored from another time."""
         try:
             hashes = load(self.path, dict[str, str])
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return self.path.exists()
         return file_digests([f"{self.plan.work}/{name}" for name in hashes]) != [*hashes.values()]
 

@@ -1,7 +1,5 @@
 """Runs Snakemake in this process, with its chatter in a log."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil
@@ -13,6 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType
 from typing import ClassVar
+
+lazy from snakemake.cli import get_argument_parser, main
 
 from appraisal.base.errors import Failure, InputError
 from appraisal.base.project import Project
@@ -45,7 +45,6 @@ class Launch:
 
     def run(self, project: Project, arguments: list[str]) -> object:
         """Snakemake's exit code."""
-        from snakemake.cli import main
 
         def interrupt(number: int, frame: FrameType | None) -> None:
             self.interrupted = True  # Snakemake takes the exception for one more failed run
@@ -78,7 +77,6 @@ def arguments_for(
 
 def only_looks(arguments: list[str]) -> bool:
     """Whether Snakemake will describe the workflow, and run no job."""
-    from snakemake.cli import get_argument_parser
 
     try:
         given = get_argument_parser().parse_args(arguments)

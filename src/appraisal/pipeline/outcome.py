@@ -5,13 +5,11 @@ rule hands over its input files, and so computes one step. A command that hands 
 them all, and writes nothing.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import pandas as pd
 from pydantic_core import from_json
@@ -52,11 +50,7 @@ from appraisal.records.files import (
 )
 from appraisal.records.model import Banding, FamilyModel, Guide, Model, RoughFit, TreeFit
 from appraisal.records.roster import NO_GRADE, Roster
-
-if TYPE_CHECKING:
-    from appraisal.report.period import Report
-
-T = TypeVar("T")
+lazy from appraisal.report.period import Report
 
 
 @dataclass(frozen=True)
@@ -86,7 +80,7 @@ class Outcome:
         design = partial(sealed_design, release)
         return cls(release.config, release.approval.files, stored, design, None, release)
 
-    def _stored(self, name: str, kind: type[T]) -> T | None:
+    def _stored[T](self, name: str, kind: type[T]) -> T | None:
         return parse(self.stored[name](), kind) if name in self.stored else None
 
     @cached_property
@@ -190,7 +184,6 @@ class Outcome:
 
     @cached_property
     def report(self) -> Report:
-        from appraisal.report.period import Report  # slow to import
 
         protected = self._stored(PROTECTED, dict[str, list[str]])
         earlier = self._stored(EARLIER, list[EarlierPeriod])

@@ -1,7 +1,5 @@
 """Everything that a run's outputs depend on, read once and held by its hashes."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property

@@ -3,8 +3,6 @@
 Sizes and times give a quick yes. Where they differ, as in a copied project, the contents decide.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from contextlib import suppress

@@ -1,13 +1,10 @@
 """What each rule does. A step takes its job and the files to write, and returns a line for its log.
 
-Each imports its libraries as it starts, since a job that prints letters needs no pandas, and most
+Libraries are imported lazily, since a job that prints letters needs no pandas, and most
 others no WeasyPrint.
 """
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from appraisal.base import system
 from appraisal.base.errors import InputError, counted
@@ -25,14 +22,23 @@ from appraisal.records.feedback import line_of
 from appraisal.records.files import MODEL
 from appraisal.records.model import Model
 from appraisal.records.tally import Tally
-
-if TYPE_CHECKING:
-    from appraisal.pipeline.jobs import Job
-    from appraisal.pipeline.outcome import Outcome
+lazy from appraisal.letters.briefs import packs
+lazy from appraisal.letters.pdf.whole import WholeLayout
+lazy from appraisal.pipeline.jobs import Job
+lazy from appraisal.pipeline.outcome import Outcome
+lazy from appraisal.report.analysis import analysis as described
+lazy from appraisal.report.findings import Findings
+lazy from appraisal.report.pages.overview import overview_html
+lazy from appraisal.report.pages.people import unrated_pack
+lazy from appraisal.report.pages.summary import summary_html
+lazy from appraisal.report.results import results_csv
+lazy from appraisal.report.sheets import Sheets
+lazy from appraisal.report.words import report_language
+lazy from appraisal.report.workbook import write_workbook
+lazy from appraisal.report.working.page import working_html
 
 
 def _outcome(job: Job) -> Outcome:
-    from appraisal.pipeline.outcome import Outcome
 
     return Outcome.planned(job.plan, list(job.inputs.values()))
 
@@ -103,8 +109,6 @@ def assess(job: Job, assessed: Path, advice: Path) -> str:
 
 
 def briefs(job: Job, briefs: Path) -> str:
-    from appraisal.letters.briefs import packs
-    from appraisal.report.words import report_language
 
     plan = job.plan
     markup = Markup(plan.config, load(job.inputs["model"], Model), plan.read_design())
@@ -114,13 +118,6 @@ def briefs(job: Job, briefs: Path) -> str:
 
 
 def report(job: Job, **outputs: Path) -> str:
-    from appraisal.report.findings import Findings
-    from appraisal.report.pages.overview import overview_html
-    from appraisal.report.pages.people import unrated_pack
-    from appraisal.report.pages.summary import summary_html
-    from appraisal.report.results import results_csv
-    from appraisal.report.sheets import Sheets
-    from appraisal.report.workbook import write_workbook
 
     outcome = _outcome(job)
     found = Findings(outcome.report)
@@ -137,8 +134,6 @@ def report(job: Job, **outputs: Path) -> str:
 
 
 def working(job: Job, analysis: Path, working: Path) -> str:
-    from appraisal.report.analysis import analysis as described
-    from appraisal.report.working.page import working_html
 
     outcome = _outcome(job)
     write(analysis, as_json(described(outcome.config, outcome.model), indent=1) + b"\n")
@@ -151,7 +146,6 @@ def overview(job: Job, overview: Path) -> str:
     if lacking := system.lacking_for_letters():
         write(overview, b"")
         return lacking
-    from appraisal.letters.pdf.whole import WholeLayout
 
     pdf, missing = WholeLayout("", {}).pdf(job.inputs["page"].read_text("utf-8"))
     if missing:

@@ -1,7 +1,5 @@
 """What the Snakefile and its rules call as they are read. Nothing here writes."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time

@@ -24,5 +24,5 @@ class Pack(NamedTuple):
     briefs: str  # by id, as JSON that is deflated and in base 64
 
     @classmethod
-    def of(cls, briefs: dict[str, Brief]) -> "Pack":
+    def of(cls, briefs: dict[str, Brief]) -> Pack:
         return cls(list(briefs), base64.b64encode(zlib.compress(as_json(briefs), 3)).decode())

@@ -1,7 +1,5 @@
 """Everyone who was read, and the values that they are assessed on."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 

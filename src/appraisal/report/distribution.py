@@ -23,7 +23,7 @@ class Excess(NamedTuple):
     people: int
 
 
-def counts_by(groups: "pd.Series[str]", grades: "pd.Series[int]", classes: int) -> pd.DataFrame:
+def counts_by(groups: pd.Series[str], grades: pd.Series[int], classes: int) -> pd.DataFrame:
     """Groups × grades, worst first."""
     counts = grades.groupby([groups, grades]).size().unstack(fill_value=0)
     return counts.reindex(columns=range(classes), fill_value=0)

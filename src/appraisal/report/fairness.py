@@ -79,7 +79,7 @@ class Grouping:
     places: Ints  # for each row of the roster; -1 for those who are left out
 
     @classmethod
-    def of(cls, values: list[str], rows: Ints, words: Words) -> "Grouping":
+    def of(cls, values: list[str], rows: Ints, words: Words) -> Grouping:
         _, texts = words.gettext, _banded([values[row] for row in rows], words)
         pooled = pool_small(texts, _("Other or not stated"), _MOST_GROUPS, words)
         places = np.full(len(values), -1)
@@ -87,7 +87,7 @@ class Grouping:
         return cls(names.tolist(), places)
 
 
-def pool_small(texts: "pd.Series[str]", rest: str, most: int, words: Words) -> "pd.Series[str]":
+def pool_small(texts: pd.Series[str], rest: str, most: int, words: Words) -> pd.Series[str]:
     """Blanks and small groups become the `rest`, which joins the largest if it is small itself."""
     _, sizes = words.gettext, texts[texts != ""].value_counts(sort=False).sort_index()
     shown = sizes[sizes >= SMALLEST_GROUP].nlargest(most).index
@@ -147,7 +147,7 @@ def _rates(reached: Ints, people: Ints, tried: int) -> list[Rate]:
     ]
 
 
-def _banded(values: list[str], words: Words) -> "pd.Series[str]":
+def _banded(values: list[str], words: Words) -> pd.Series[str]:
     """Numbers in up to four bands, and dates by their year likewise."""
     _, texts = words.gettext, pd.Series(values, dtype=object)
     stated = set(values) - {""}

@@ -20,7 +20,7 @@ _FLAT = 0.4  # of the usual rise in grades with results
 _NAMESAKES = 0.001
 
 
-def giver_names(people: pd.DataFrame, ratings: pd.DataFrame) -> "pd.Series[str]":
+def giver_names(people: pd.DataFrame, ratings: pd.DataFrame) -> pd.Series[str]:
     """Without ids, one name that rates two departments quite differently is taken for two."""
     raters = teams.other_raters(people)
     names = raters.where(raters != "", teams.manager_names(people))
@@ -60,9 +60,9 @@ def earlier_ratings(roster: Roster, model: Model, last: EarlierPeriod | None) ->
     return found[is_same]
 
 
-def leans(names: "pd.Series[str]", now: pd.DataFrame, then: pd.DataFrame) -> pd.DataFrame:
+def leans(names: pd.Series[str], now: pd.DataFrame, then: pd.DataFrame) -> pd.DataFrame:
     """By name, for those who rated five people or more."""
-    both = now.join(then, rsuffix="_then").fillna(0).assign(name=names, has_then=False)
+    both = now.join(then.add_suffix("_then")).fillna(0).assign(name=names, has_then=False)
     both.loc[both.index.isin(then.index), "has_then"] = True
     both = both[
         (both["name"] != "") & (both.groupby("name")["gap"].transform("size") >= SMALLEST_GROUP)

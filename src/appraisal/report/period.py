@@ -51,7 +51,7 @@ class Report:
         counts = self.people["status"].value_counts()
         return {ASSESSED: 0} | {str(status): int(count) for status, count in counts.items()}
 
-    def distribution(self, groups: "pd.Series[str]", column: str = "grade") -> pd.DataFrame:
+    def distribution(self, groups: pd.Series[str], column: str = "grade") -> pd.DataFrame:
         grades = self.people[column][self.people[column] != NO_GRADE]
         return counts_by(groups[grades.index], grades, len(self.config.grades))
 
@@ -67,7 +67,7 @@ class Report:
         return managers.against_results(self.model, values, self.people["rating"].to_numpy())
 
     @cached_property
-    def givers(self) -> "pd.Series[str]":
+    def givers(self) -> pd.Series[str]:
         return managers.giver_names(self.people, self._ratings)
 
     @cached_property

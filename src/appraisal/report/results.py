@@ -24,11 +24,11 @@ def as_cell(text: str) -> float | str:
     return float(text) if _NUMBER.fullmatch(text) else text
 
 
-def grade_names(config: Config, grades: "pd.Series[int]") -> Objects:
+def grade_names(config: Config, grades: pd.Series[int]) -> Objects:
     return np.array([*config.grades, ""], object)[grades.to_numpy()]
 
 
-def scores(people: pd.DataFrame) -> "pd.Series[float]":
+def scores(people: pd.DataFrame) -> pd.Series[float]:
     if "shown_score" in people:
         return pd.to_numeric(people["shown_score"], errors="coerce").astype(np.float64)
     return (people["score"] / 10).where(people["score"] >= 0)

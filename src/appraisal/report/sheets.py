@@ -135,7 +135,7 @@ class Sheets:
         table[_("Status")] = np.where(listed["open"], _("To settle"), _("Settled"))
         return Sheet(_("Review"), table, {_("Score"): _SCORE})
 
-    def grades_by(self, heading: str, groups: "pd.Series[str]") -> pd.DataFrame:
+    def grades_by(self, heading: str, groups: pd.Series[str]) -> pd.DataFrame:
         """Those who are in none have a row too, so that it adds up."""
         _, report, grades = self.words.gettext, self.report, self.config.grades
         counts = report.distribution(groups)

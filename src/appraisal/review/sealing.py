@@ -119,7 +119,7 @@ class Changes:
     unchanged: int
 
     @classmethod
-    def of(cls, release: Release, last: Release | None) -> "Changes":
+    def of(cls, release: Release, last: Release | None) -> Changes:
         now, then = release.editions(), last.editions() if last else {}
         both = now.keys() & then.keys()
         same = sum(now[who].sha256 == then[who].sha256 for who in both)

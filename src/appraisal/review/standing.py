@@ -11,6 +11,7 @@ from appraisal.base.project import Project
 from appraisal.pipeline.periods import in_period
 from appraisal.pipeline.plan import Plan
 from appraisal.pipeline.receipt import current_plan, intact_receipt, is_released
+lazy from appraisal.review.checking import check
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,6 @@ def _standing(plan: Plan) -> Standing:
     if intact_receipt(plan):
         detail = f"The outputs in {plan.published} are up to date.{since}"
         return Standing("run", detail, "approve --by NAME", "once you have reviewed them")
-    from appraisal.review.checking import check  # pandas is slow to import
 
     check(plan)
     return Standing("checked", f"The config and the tables have no problems.{since}", "run")

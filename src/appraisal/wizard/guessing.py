@@ -266,7 +266,8 @@ def scores_of(draft: Draft) -> Floats | None:
     if not marks:
         return None
     parts = [100 * draft.looks[k].numbers / each["out_of"] for k, each in marks.items()]
-    return np.average(parts, axis=0, weights=[each["weight"] for each in marks.values()])
+    total: Floats = np.average(parts, axis=0, weights=[each["weight"] for each in marks.values()])
+    return total
 
 
 def _require_appraisal(draft: Draft, table: Joined, rating: Rating | None) -> None:

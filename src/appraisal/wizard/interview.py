@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from appraisal.base.errors import InputError
 from appraisal.base.quantities import read_quantity
@@ -18,8 +18,6 @@ from appraisal.wizard.grades import is_grades
 from appraisal.wizard.guessing import scores_of
 from appraisal.wizard.scheme import proposed_cuts
 from appraisal.wizard.speech import Speech
-
-T = TypeVar("T")
 
 _NONE = "-"
 _ROLES = {
@@ -284,7 +282,7 @@ class Interview:
 
         return self._ask(f"{question} ({self.say('r reverses them')})", ", ".join(values), read)
 
-    def _ask(self, question: str, offered: str, read: Callable[[str], T | None]) -> T:
+    def _ask[T](self, question: str, offered: str, read: Callable[[str], T | None]) -> T:
         while True:
             print(f"{question} [{offered}]: " if offered else f"{question} ", end="", flush=True)
             try:

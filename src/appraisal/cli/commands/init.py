@@ -8,6 +8,9 @@ from appraisal.base.project import CONFIG, Project
 from appraisal.base.software import BUNDLE
 from appraisal.base.storage import write
 from appraisal.cli.terminal import HERE
+lazy from appraisal.config.file import source_of
+lazy from appraisal.wizard.speech import Speech
+lazy from appraisal.wizard.starting import one_letter, outcome_of, start
 
 _SCHEMA = "workflow/schemas/config.schema.json"
 _FOR_EDITORS = f"# yaml-language-server: $schema={_SCHEMA}\n".encode()
@@ -68,9 +71,6 @@ def _example(name: str) -> dict[str, bytes]:
 def _from_tables(
     project: Path, tables: list[str], language: str | None, settings: dict[str, str | None]
 ) -> None:
-    from appraisal.config.file import source_of
-    from appraisal.wizard.speech import Speech
-    from appraisal.wizard.starting import one_letter, outcome_of, start
 
     asking = sys.stdin.isatty() and sys.stdout.isatty()
     locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")

@@ -27,6 +27,8 @@ from appraisal.mail.sending import Mailing
 from appraisal.pipeline.periods import in_period
 from appraisal.pipeline.plan import Plan
 from appraisal.pipeline.receipt import current_plan, is_released
+lazy from appraisal.base.system import require_renderer
+lazy from appraisal.mail.trial import fictional_letters
 
 _TRIAL_PASSWORD = "trial"
 _LONG_PAUSE = 5  # seconds
@@ -180,8 +182,6 @@ def _pause(plan: Plan | None, seconds: float) -> None:
 
 
 def _trial(project: Project, settings: Mail, carrier: Carrier | None, written: str) -> None:
-    from appraisal.base.system import require_renderer
-    from appraisal.mail.trial import fictional_letters
 
     if not (address := mailbox(written)):
         raise InputError(f"--trial: {quoted(written)} is not one address, like you@example.org.")

@@ -9,6 +9,7 @@ from appraisal.base.errors import Failure
 from appraisal.base.periods import same_period
 from appraisal.base.project import Project
 from appraisal.cli.terminal import HERE, asked, bar, note
+lazy from appraisal.review import reproduction, revival
 
 
 def main(
@@ -46,7 +47,6 @@ def main(
 
 
 def _reproduce(release: Release, agreed: bool, key: list[str]) -> str:
-    from appraisal.review import reproduction, revival
 
     if reproduction.is_installed(release):
         return reproduction.reproduce(release, bar("reproducing"))

@@ -38,7 +38,7 @@ SIGN_OFF = re.compile(
 SENTENCE = re.compile(r"[:：*。，、；]|^\(.+\)$|\S \S+ \S+ \S|[一-鿿]{8}")
 
 
-def fits(value: float, others: Floats, label: str) -> Iterator[bool]:
+def fits(value: float, others: Floats, label: str) -> Iterator[bool | np.bool_]:
     """With no label, a sum and a mean both fit."""
     if len(others := others[~np.isnan(others)]) < 2:
         return

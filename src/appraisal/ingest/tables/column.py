@@ -1,7 +1,5 @@
 """One column of a table: what its cells store, what they show, and where they are."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -138,7 +136,9 @@ class Column:
             return self.cells
         shown, styled = self.cells.copy(), self.styles != TEXT_STYLE
         show = cache(lambda cell, style: self.formats[style].show(cell))
-        shown[styled] = list(map(show, self.cells[styled].tolist(), self.styles[styled].tolist()))
+        shown[styled] = list(
+            map(show, self.cells[styled].tolist(), self.styles[styled].tolist(), strict=True)
+        )
         return shown
 
     @cached_property

@@ -32,10 +32,10 @@ def read_delimited(text: str, path: str) -> Grid:
     width = int(lengths.max(initial=0))
     for i in np.flatnonzero(lengths < width).tolist():
         rows[i] += [""] * (width - len(rows[i]))
-    cells = np.fromiter(chain.from_iterable(rows), object, len(rows) * width)
+    flat = np.fromiter(chain.from_iterable(rows), object, len(rows) * width)
     if '="' in text:
-        cells[:] = [kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(c)) else c for c in cells.tolist()]
-    cells = cells.reshape(len(rows), width)
+        flat[:] = [kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(c)) else c for c in flat.tolist()]
+    cells = flat.reshape(len(rows), width)
     styles, numbers = (np.broadcast_to(each, cells.shape) for each in (np.int32(0), np.nan))
     return Grid(path, cells, styles, numbers, lengths=lengths, separator=separator)
 

@@ -4,8 +4,6 @@ Every kind of workbook states its formats here as ECMA-376 codes (part 1, 18.8.3
 sheet reads alike in all of them.
 """
 
-from __future__ import annotations
-
 import operator
 import re
 from dataclasses import dataclass

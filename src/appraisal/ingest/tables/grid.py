@@ -1,7 +1,5 @@
 """A sheet's cells, before anything is known of their meaning. Every reader gives one of these."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol

@@ -1,7 +1,5 @@
 """Whether `1,200` is over a thousand or under two. No single cell ever decides that."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
 
+lazy import olefile
+
 from appraisal.base import limits
 from appraisal.base.decoding import Undecided, decode
 from appraisal.base.errors import InputError, did_you_mean, quoted, some
@@ -19,6 +21,8 @@ from appraisal.ingest.tables.packages import Package
 from appraisal.ingest.tables.questions import Question
 from appraisal.ingest.tables.xlsx import XlsxBook
 from appraisal.ingest.tables.xml2003 import NAMESPACE, Xml2003Book
+lazy from appraisal.ingest.tables.web_page import read_web_page
+lazy from appraisal.ingest.tables.xls import XlsBook
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WEB_PAGE = re.compile(
@@ -68,8 +72,6 @@ def _text_grid(data: bytes, source: Source) -> Grid:
     if text.startswith("MIME-Version:"):
         raise InputError(f"{source.path} is a web archive, which cannot be read. {_RESAVE}")
     if _WEB_PAGE.match(text):
-        from appraisal.ingest.tables.web_page import read_web_page  # seldom needed
-
         return read_web_page(text, source.path)
     return read_delimited(text, source.path)
 
@@ -110,9 +112,6 @@ def _book(data: bytes, path: str) -> Book | None:
 
 def _compound_book(data: bytes, path: str) -> Book:
     # These are seldom needed. xlrd's own reader of the container never leaves a damaged one.
-    import olefile
-
-    from appraisal.ingest.tables.xls import XlsBook
 
     container = olefile.OleFileIO(io.BytesIO(data))
     if container.exists("EncryptedPackage"):

@@ -4,8 +4,6 @@ A label alone does not tell: `SUM` may be an id, and `Average` a level. So a row
 else it holds too, and where that leaves a doubt the user is asked.
 """
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from functools import cached_property

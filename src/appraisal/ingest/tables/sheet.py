@@ -1,7 +1,5 @@
 """One table: its columns by name, with titles, blank rows and totals left out."""
 
-from __future__ import annotations
-
 import gc
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager

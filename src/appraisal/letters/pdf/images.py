@@ -36,7 +36,7 @@ _plain_start = RasterImage.__init__
 
 
 def _start_transparent(self: Any, image: Image.Image, *more: Any, **named: Any) -> None:
-    """Pillow 13 keeps a PNG's transparency in its palette, where WeasyPrint 70 does not look.
+    """Pillow 13 keeps a PNG's transparency in its palette, where WeasyPrint does not look.
 
     An emoji would stand on a green square, and a compressed logo on a black one.
     """

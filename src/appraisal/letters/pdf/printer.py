@@ -1,11 +1,8 @@
 """Prints letters, in whichever languages they are in."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Callable
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
 from appraisal.base import system
 from appraisal.base.errors import InputError, Remarks, quoted
@@ -13,11 +10,8 @@ from appraisal.letters.design import STYLE
 from appraisal.letters.markup import Markup
 from appraisal.letters.proofs import Proof
 from appraisal.letters.style import Style, installed_fonts
-
-# WeasyPrint is slow to import, not needed where every letter is cached, and unsafe before a fork.
-if TYPE_CHECKING:
-    from appraisal.letters.pdf.stacking import Stacker
-    from appraisal.letters.pdf.whole import WholeLayout
+lazy from appraisal.letters.pdf.stacking import Stacker
+lazy from appraisal.letters.pdf.whole import WholeLayout
 
 
 class Printer:
@@ -31,14 +25,12 @@ class Printer:
         self.whole, self.stacker = cache(self._whole), cache(self._stacker)
 
     def _whole(self, style: Style) -> WholeLayout:
-        from appraisal.letters.pdf.whole import WholeLayout
 
         for name in installed_fonts(self.markup.config):
             system.require_font(name)
         return WholeLayout(self.markup.css(style), self.markup.design.files)
 
     def _stacker(self, style: Style) -> Stacker:
-        from appraisal.letters.pdf.stacking import Stacker
 
         return Stacker(self.whole(style), self.markup.design.text(STYLE) or "")
 

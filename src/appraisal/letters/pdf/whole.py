@@ -4,7 +4,7 @@ import mimetypes
 import re
 from collections.abc import Callable
 from contextlib import closing
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import unquote
 
 from weasyprint import CSS, HTML, Document
@@ -13,8 +13,6 @@ from weasyprint.urls import FatalURLFetchingError, URLFetcher, URLFetcherRespons
 
 from appraisal.base.errors import InputError, quoted
 from appraisal.letters.pdf.images import BASE, in_rgb
-
-T = TypeVar("T")
 
 _VARIANT = "pdf/a-3a"
 _UNDESCRIBED = re.compile(r"""(?i)<img\b(?![^>]*\balt=["']?[^"'\s>])""")
@@ -102,7 +100,7 @@ class WholeLayout:
         return pdf, "".join(map(chr, sorted(missing)))
 
 
-def fitted(html: str, lay_out: Callable[[str], T], pages: Callable[[T], int]) -> T:
+def fitted[T](html: str, lay_out: Callable[[str], T], pages: Callable[[T], int]) -> T:
     """A letter that just runs over its page is set more tightly, if it then fits."""
     laid = lay_out(html)
     if pages(laid) == 2 and (tight := html.replace("<body>", '<body class="tight">', 1)) != html:

@@ -19,7 +19,7 @@ from appraisal.report.results import scores
 _POTENTIAL = ("low|limited|低|弱", "med|mid|moderate|average|中|一般", "high|strong|top|高|强|強")
 
 
-def coded(column: "pd.Series[str]") -> dict[str, list[Any]]:
+def coded(column: pd.Series[str]) -> dict[str, list[Any]]:
     places, names = pd.factorize(column, sort=True)
     return {"names": names.tolist(), "of": places.tolist()}
 
@@ -47,7 +47,7 @@ def ranks(report: Report) -> list[list[int] | None]:
     return found
 
 
-def potentials(column: "pd.Series[str]") -> dict[str, list[Any]]:
+def potentials(column: pd.Series[str]) -> dict[str, list[Any]]:
     """Its values, with each one's third from the lowest, or -1 where its order is not known."""
     found = coded(column)
     numbers = {k: float(n[0]) for k in found["names"] if (n := re.match(r"\d+(\.\d+)?", k))}

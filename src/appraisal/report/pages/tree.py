@@ -17,7 +17,7 @@ class Branch:
     values: str
     counts: list[int]
     grade: int
-    branches: list["Branch"]
+    branches: list[Branch]
     is_folded: bool  # it has branches that are not given
 
 

@@ -1,7 +1,6 @@
 """ID3, node by node, and windowing, round by round."""
 
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
@@ -79,7 +78,7 @@ class TreeSteps:
         tree, table, scales = self.tree, self.training.table, self.training.scales
         grown = self._rounds[-1].window if self.settings.windowing else np.ones(table.rows, bool)
         members, paths, found = {0: np.flatnonzero(grown)}, dict(tree.paths()), []
-        for node in islice(range(len(tree.attribute)), MOST_NODES):
+        for node in range(min(len(tree.attribute), MOST_NODES)):
             rows, a = members[node], int(tree.attribute[node])
             for child, values in tree.branches[node].items():
                 members[child] = rows[np.isin(table.codes[a, rows], values)]

@@ -61,12 +61,10 @@ def assemble(paper: Paper, pages: list[Page]) -> bytes:
         pdf.add_object(Written(deflated(_content(paper, page))))
     states = {name: state for block in blocks for name, state in block.shape.states.items()}
     used: dict[Face, dict[int, str]] = {}
-    for glyphs in (*(page.footer_glyphs for page in pages), *(block.glyphs for block in blocks)):
-        for face, own in glyphs:
-            if own or face not in used:
-                used[face] = own | used.get(
-                    face, {}
-                )  # as in WeasyPrint, a glyph's first text holds
+    drawn = ((*(block.glyphs for block in page.blocks), page.footer_glyphs) for page in pages)
+    for face, own in (each for page in drawn for glyphs in page for each in glyphs):
+        if own or face not in used:  # as in WeasyPrint, a glyph's first text holds
+            used[face] = own | used.get(face, {})
     shared["ExtGState"] = pydyf.Dictionary(states).data
     shared["Font"] = pydyf.Dictionary(
         {face.key: face.embed(pdf, own) for face, own in used.items()}

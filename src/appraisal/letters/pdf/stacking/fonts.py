@@ -3,8 +3,6 @@
 The ASCII glyphs belong to nobody, and with them most letters share one subset.
 """
 
-from __future__ import annotations
-
 import zlib
 from functools import cache, cached_property, lru_cache
 from itertools import islice

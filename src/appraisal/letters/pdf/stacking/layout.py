@@ -1,7 +1,5 @@
 """Everything that stacking takes from WeasyPrint. Its private names are used here alone."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -205,7 +203,7 @@ class Laid:
                 tag = self._tag(child)
                 anonymous = tag.name == "NonStruct" or child.element is box.element
                 kids += tag.kids if anonymous else [tag]
-        name = _get_pdf_tag(box.element_tag)
+        name = _get_pdf_tag(box.element_tag, "1.7")
         if not kids and name not in ("TD", "TH"):
             name = "NonStruct"
         scope = (

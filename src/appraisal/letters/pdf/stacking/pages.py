@@ -99,7 +99,7 @@ class Stacker:
                 raise Unstackable("its texts and its boxes differ")
             self.slots[frame] = [self.same_slot.setdefault(each.identity, each) for each in found]
         slots = self.slots[frame]
-        sets = list(map(self.set, slots, texts))
+        sets = list(map(self.set, slots, texts, strict=True))
         return slots, sets, (frame, *(each.metrics for each in sets))
 
     def _block(self, head: str, frame: Frame, texts: tuple[str, ...], first: int) -> _Filled:
@@ -111,7 +111,7 @@ class Stacker:
         if key not in self.shapes:
             self.shapes[key] = laid().shape(laid().baselines([each.lines for each in sets]), first)
         shape = self.shapes[key]
-        text = map(partial(_marked, _CONTENT), slots, sets, shape.baselines)
+        text = map(partial(_marked, _CONTENT), slots, sets, shape.baselines, strict=True)
         operators = b"\n".join((_ARTIFACT, shape.operators.replace(b"%", b"%%"), _END, *text))
         return _Filled(shape, operators, tuple(each for one in sets for each in one.glyphs))
 
@@ -128,7 +128,9 @@ class Stacker:
         slots, sets, key = self._set_all((head, page, pages, len(texts)), texts, laid)
         if key not in self.baselines:
             self.baselines[key] = laid().baselines([each.lines for each in sets])
-        operators = b"\n".join(map(partial(_marked, _ARTIFACT), slots, sets, self.baselines[key]))
+        operators = b"\n".join(
+            map(partial(_marked, _ARTIFACT), slots, sets, self.baselines[key], strict=True)
+        )
         return operators, tuple(each for one in sets for each in one.glyphs)
 
 
