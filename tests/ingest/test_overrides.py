@@ -40,7 +40,7 @@ def test_the_latest_decision_counts_wherever_it_stands(project, later, earlier):
     ("one", "other", "fault"),
     [
         ("2027-01-08", "8 Jan 2027", "a tie"),
-        ("2027-01-08", "2027-01-08 14:00", "a tie"),
+        ("2027-01-08 14:00", "2027-01-08", "a tie"),
         ("01/02/2027", "02/01/2027", "two orders"),
         ("today", "2027-01-08", "not a date"),
     ],

@@ -73,7 +73,7 @@ def test_a_leavers_letter_and_data_go_and_fewer_shards_lose_nobody(published):
         f"{row['id']}.pdf" for row in staff()[1:]
     ]
     cached = [path for path in (published / ".appraisal").rglob("*") if path.is_file()]
-    assert sum(path.suffix == ".pdf" for path in cached) == 11
+    assert sum(path.suffix == ".pdf" for path in cached) == 11 + 1, "and the overview"
     assert not any(b"Person001" in path.read_bytes() for path in cached)
     shutil.rmtree(published.reports)
     shutil.rmtree(published / ".appraisal/periods/2026Q4/letters")
@@ -109,7 +109,9 @@ def test_plain_snakemake_in_an_awkward_folder_gives_the_same_bytes_and_heeds_cha
     )
     said = project.command("--cores", 2, program="snakemake", env=environment)
     assert "Your boss gave" in project.letter("E001")
-    assert set(re.findall(r"localrule (\w+):", said)) == {"letters", "publish", "all"}
+    assert set(re.findall(r"localrule (\w+):", said)) == {
+        "letters", "briefs", "report", "overview", "publish", "all",
+    }  # fmt: skip
 
 
 def test_outputs_and_caches_are_private_and_hold_no_unnamed_column(project):

@@ -62,7 +62,7 @@ def test_every_setting_is_read_by_some_rule():
 
 def test_a_forced_rule_reruns_those_after_it(published):
     published.command("run", "--", "--forcerun", "assess")
-    assert published.rules_run() == {"assess", "letters", "publish"}
+    assert published.rules_run() == {"assess", *WORDED}
 
 
 def test_looking_at_the_workflow_changes_nothing(published, tmp_path):

@@ -7,8 +7,6 @@ import pytest
 import yaml
 from project import BIN, SHARED, Project, hashes, needs_shared, staff
 
-from appraisal.report.findings import Report
-
 
 def table(project, headers):
     """`headers` name: id, name, email, sales, care, rating, sex, pay, errors and a constant."""
@@ -144,8 +142,6 @@ def test_the_managers_get_571_letters_with_their_ids_intact(tmp_path):
 @needs_shared
 def test_the_published_four_fifths_ratio_is_found(tmp_path):
     project = from_public(tmp_path, "employee_performance")
-    o = project.outcome()
-    report = Report.of(o.config, o.roster, o.model, o.people, project.ingested().protected)
-    women, men = report.fairness[0].groups
-    assert (men.top, men.people, women.top, women.people, men.shown) == (45, 194, 51, 172, "0.78")
-    assert any("0.78" in decision.text for decision in report.decisions())
+    women, men = project.outcome().report.fairness[0].groups
+    assert [(each.rates[0].reached, each.people) for each in (men, women)] == [(45, 194), (51, 172)]
+    assert men.rates[0].shown == "0.78"

@@ -31,6 +31,7 @@ _FRONT = ("cli/", "mail/", "review/", "wizard/")
 _OF_LETTERS = ("letters/", "templates/letter.", "translations/")
 _OF_THE_REPORT = ("report/", "mining/", "templates/report/", "translations/report/")
 NOT_IN_LETTERS, NOT_IN_THE_REPORT = (*_FRONT, *_OF_THE_REPORT), _FRONT
+NOT_IN_THE_WORKING = (*_FRONT, "letters/")
 NOT_IN_THE_MODEL = (*NOT_IN_LETTERS, *_OF_LETTERS, "i18n/")
 _SOURCE = {".py", ".html", ".css", ".js", ".po", ".smk"}
 _DATA = {".json", ".rst", ".yaml"}

@@ -15,9 +15,11 @@ from appraisal.base import software
 from appraisal.base.storage import file_digests, fingerprint, load, save
 from appraisal.pipeline.plan import Plan
 
-_UNUSED_CODE = {"letters": software.NOT_IN_LETTERS} | dict.fromkeys(
-    ("briefs", "report", "working", "overview"), software.NOT_IN_THE_REPORT
-)
+_UNUSED_CODE = {
+    "letters": software.NOT_IN_LETTERS,
+    "working": software.NOT_IN_THE_WORKING,
+    **dict.fromkeys(("briefs", "report", "overview"), software.NOT_IN_THE_REPORT),
+}
 
 
 @dataclass(frozen=True, eq=False)

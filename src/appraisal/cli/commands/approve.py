@@ -53,7 +53,7 @@ def _seal(plan: Plan, receipt: Receipt, by: str) -> Release:
         ledger.require_releases()
     changes = Changes.of(release := seal(plan, receipt, by), last)
     if waiting := sum(each["open"] for each in from_json(release.read(FINDINGS))["items"]):
-        note(f"its report still lists {counted(waiting, 'thing')} to settle.")
+        print(f"Note: the report still lists {counted(waiting, 'thing')} to settle.")
     print(
         f"Sealed {release.folder}: {counted(changes.new, 'new letter')}, {changes.changed:,} "
         f"changed, {changes.withdrawn:,} withdrawn and {changes.unchanged:,} as before.\n"
