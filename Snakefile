@@ -1,7 +1,7 @@
 # From HR's spreadsheets to a letter for each employee.
 #
-# ingest → discretise ─┬─ id3 → guide ─┬─ fuse ─┬─ assess ─┬─ letters (shards) ───────────┬─ publish
-#                      └─ rough_set ───┘        │          └─ briefs → report → overview ─┤
+# ingest → discretise ─┬─ id3 → guide ─┬─ fuse ─┬─ assess ─┬─ letters → packs (shards) ───┬─ publish
+#                      └─ rough_set ───┘        │          └─ cards → report → overview ──┤
 #                                               └─ working ───────────────────────────────┘
 #
 # The settings are in config.yaml, and workflow/schemas/config.schema.json describes them.

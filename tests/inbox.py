@@ -42,6 +42,11 @@ class Inbox:
     def recipients(self):
         return [address for address, _ in self.messages]
 
+    def attachments(self):
+        """Each with its recipient's address."""
+        parts = ((to, part) for to, each in self.messages for part in each.iter_attachments())
+        return [(to, part.get_content()) for to, part in parts]
+
     def attachment(self, index):
         (part,) = self.messages[index][1].iter_attachments()
         return part.get_content()

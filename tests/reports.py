@@ -8,9 +8,9 @@ import openpyxl
 from playwright.sync_api import sync_playwright
 from project import ROOT, lacking
 
-from appraisal.letters.briefs import packs
+from appraisal.letters.cards import decks
 from appraisal.report.findings import Findings
-from appraisal.report.pages.people import unrated_pack
+from appraisal.report.pages.people import unrated_deck
 from appraisal.report.pages.summary import summary_html
 from appraisal.report.sheets import Sheets
 from appraisal.report.workbook import write_workbook
@@ -45,8 +45,8 @@ def rows_of(sheet):
 def summary(project):
     outcome = project.outcome()
     report = outcome.report
-    cards = packs(outcome.markup, outcome.assessments(), report.words.language)
-    page = summary_html(Findings(report), [*cards, *unrated_pack(report, outcome.cells)])
+    cards = decks(outcome.markup, outcome.assessments(), report.words.language)
+    page = summary_html(Findings(report), [*cards, *unrated_deck(report, outcome.cells)])
     (project / "summary.html").write_text(page, "utf-8")
     return project / "summary.html"
 

@@ -13,7 +13,7 @@ from appraisal.config import settings
 from appraisal.pipeline import dispatcher
 
 REPORTED = {"report", "overview", "publish"}
-WORDED = {"briefs", "letters", *REPORTED}
+WORDED = {"cards", "letters", *REPORTED}
 AFTER_THE_MODEL = {"assess", "working", *WORDED}
 CARE = {"levels": ["poor", "fair", "good"]}
 

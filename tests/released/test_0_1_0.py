@@ -33,6 +33,7 @@ def test_it_verifies_and_says_what_it_could_not_compare_and_what_to_install(old)
 
 def facts(explanation):
     """All but the sentences that give no name, figure or grade. Those may be reworded."""
+    explanation = re.sub(r"History\n(  .*\n)+", "", explanation)
     explanation = explanation.replace("2027-01-08", "8 January 2027")
     parts = re.split(r"\n|(?<=\.) ", explanation)
     return [each for each in parts if re.search(r"\d|\b[ABC]\b|:", each)]
@@ -44,7 +45,7 @@ def test_it_explains_as_it_did_from_the_archive_alone(old, path):
     for name in ("2026Q3.xlsx", "2026Q4.csv", "overrides.csv"):
         (old / name).unlink()
     said = old.command("explain", employee, "--period", period, "--release", release)
-    assert facts(said) == facts(path.read_text("utf-8"))
+    assert "Version 1 was sent." in said and facts(said) == facts(path.read_text("utf-8"))
 
 
 def test_nothing_differs_and_nothing_is_sent_twice(old):

@@ -15,6 +15,7 @@ rule assess:
     output:
         assessed=WORK / "assessments.jsonl",
         advice=WORK / "advice.jsonl",
+        teams=WORK / "teams.json",
         key=ASSESS.key,
     log:
         LOGS / "assess.log",

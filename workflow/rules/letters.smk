@@ -41,3 +41,25 @@ rule letters:
         **LETTERS.settings,
     run:
         LETTERS.run(input, output, log, wildcards)
+
+
+TEAM_PACKS = RUN.step("packs", after=[LETTERS])
+
+
+rule packs:
+    """Put one shard of the managers' packs together, from briefs and the letters themselves."""
+    input:
+        model=ancient(WORK / "model.json"),
+        assessed=ancient(WORK / "assessments.jsonl"),
+        teams=ancient(WORK / "teams.json"),
+        manifests=LETTERS.manifests,
+        earlier_keys=TEAM_PACKS.earlier_keys,
+    output:
+        manifest=TEAM_PACKS.manifest,
+    log:
+        LOGS / "packs-{shard}-of-{shards}.log",
+    resources:
+        mem_mb=2000,
+        runtime=120,
+    run:
+        TEAM_PACKS.run(input, output, log, wildcards)

@@ -3,7 +3,7 @@
 # Snakemake deletes a job's outputs before it knows that the job will succeed. So `publish` swaps the
 # folder into place itself, and the rules after it only let its files be asked for by path.
 
-PUBLISH = RUN.step("publish", after=[REPORT, OVERVIEW, WORKING, LETTERS])
+PUBLISH = RUN.step("publish", after=[REPORT, OVERVIEW, WORKING, TEAM_PACKS])
 
 
 rule publish:
@@ -12,6 +12,7 @@ rule publish:
         tally=ancient(WORK / "tally.json"),
         files=[ancient(WORK / name) for name in (*REPORTS, ADVICE, *EVIDENCE)],
         manifests=LETTERS.manifests,
+        packs=TEAM_PACKS.manifests,
         earlier_keys=PUBLISH.earlier_keys,
     output:
         key=PUBLISH.key,
@@ -31,7 +32,7 @@ rule deliverable:
     log:
         LOGS / "deliverable" / "{file}.log",
     wildcard_constraints:
-        file="|".join([*REPORT_FILES, r"letters/[^/]+\.pdf"]),
+        file="|".join([*REPORT_FILES, r"(?:letters|teams)/[^/]+\.pdf"]),
     localrule: True
     run:
         RUN.jobs.require(output[0], log[0])

@@ -1,7 +1,7 @@
 # Needs the model and the assessments. Makes HR's tables and pages.
 
-BRIEFS = RUN.step(
-    "briefs",
+CARDS = RUN.step(
+    "cards",
     reads=[
         "organisation",
         "period",
@@ -20,24 +20,24 @@ BRIEFS = RUN.step(
 )
 
 
-rule briefs:
+rule cards:
     """Word each person's results and letter in short, for their card in the report."""
     input:
         model=ancient(WORK / "model.json"),
         assessed=ancient(WORK / "assessments.jsonl"),
-        earlier_keys=BRIEFS.earlier_keys,
+        earlier_keys=CARDS.earlier_keys,
     output:
-        briefs=WORK / "briefs.json",
-        key=BRIEFS.key,
+        cards=WORK / "cards.json",
+        key=CARDS.key,
     log:
-        LOGS / "briefs.log",
+        LOGS / "cards.log",
     resources:
         mem_mb=2000,
         runtime=30,
     params:
-        **BRIEFS.settings,
+        **CARDS.settings,
     run:
-        BRIEFS.run(input, output, log)
+        CARDS.run(input, output, log)
 
 
 REPORT = RUN.step(
@@ -51,7 +51,7 @@ REPORT = RUN.step(
         "thresholds",
         "letter.paper",
     ],
-    after=[BRIEFS],
+    after=[CARDS],
 )
 
 
@@ -63,7 +63,7 @@ rule report:
         protected=ancient(WORK / "protected.json"),
         earlier=ancient(WORK / "earlier.json"),
         model=ancient(WORK / "model.json"),
-        briefs=ancient(WORK / "briefs.json"),
+        cards=ancient(WORK / "cards.json"),
         release=ancient(RUN.release),
         earlier_keys=REPORT.earlier_keys,
     output:

@@ -90,6 +90,11 @@ def trusted(named: Sequence[str] = ()) -> Trust:
     return Trust(list(map(_public_key, known)), releases)
 
 
+def only(pem: bytes) -> Trust:
+    key = serialization.load_pem_public_key(pem)
+    return Trust([key] if isinstance(key, Ed25519PublicKey) else [], set())
+
+
 @privately()
 def trust_key(pem: bytes) -> None:
     write(folder() / "trusted" / f"{digest(pem)[:16]}.pem", pem)

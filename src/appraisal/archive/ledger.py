@@ -13,27 +13,43 @@ from appraisal.base.addresses import mailbox
 from appraisal.base.errors import Failure
 from appraisal.base.storage import fingerprint
 from appraisal.records.edition import Edition
+from appraisal.records.packs import Pack
 
 FORMAT = 2
 _FORMAT_1 = "id, content, address, state, detail, release, at"
 
 # "sending" is written just before a message is handed over. If nothing follows, its fate is
 # unknown. "arrived", "lost" and "again" are the user's word on a letter.
-State = Literal["sending", "sent", "drafted", "arrived", "deferred", "refused", "lost", "again"]
-GONE = ("sent", "drafted", "arrived")
+State = Literal[
+    "sending", "sent", "drafted", "printed", "arrived", "deferred", "refused", "lost", "again"
+]
+GONE = ("sent", "drafted", "printed", "arrived")
 MAY_HAVE_GONE = (*GONE, "sending", "again")
+
+Kind = Literal["", "team: ", "reminder: "]  # what stands before a parcel's id
+LETTER: Kind = ""
+PACK: Kind = "team: "
+REMINDER: Kind = "reminder: "
 
 
 class Parcel(NamedTuple):
-    """One letter for one address."""
+    """One letter, pack or reminder for one address."""
 
     id: str
     content: str
     address: str
 
     @classmethod
-    def of(cls, who: str, edition: Edition) -> Parcel:
-        return cls(who, edition.content, (mailbox(edition.email) or "").lower())
+    def of(cls, who: str, edition: Edition | Pack, kind: Kind = LETTER) -> Parcel:
+        return cls(kind + who, edition.content, (mailbox(edition.email) or "").lower())
+
+    @property
+    def kind(self) -> Kind:
+        return next(each for each in (PACK, REMINDER, LETTER) if self.id.startswith(each))
+
+    @property
+    def who(self) -> str:
+        return self.id.removeprefix(self.kind)
 
 
 class Entry(NamedTuple):

@@ -15,7 +15,17 @@ from appraisal.base.periods import span
 from appraisal.base.storage import digest, parse
 from appraisal.config.settings import Config
 from appraisal.records.edition import Editions
-from appraisal.records.files import EDITIONS, FEEDBACK, FORMAT, LETTERS, ROSTER, SETTINGS
+from appraisal.records.files import (
+    EDITIONS,
+    FEEDBACK,
+    FORMAT,
+    LETTERS,
+    PACKS,
+    ROSTER,
+    SETTINGS,
+    TEAMS,
+)
+from appraisal.records.packs import Packs
 
 MANIFEST = "manifest-sha256.txt"
 TAG_MANIFEST = "tagmanifest-sha256.txt"
@@ -69,7 +79,8 @@ class Release:
 
     @cached_property
     def _letters(self) -> dict[str, str]:
-        return {sha256: name for name, sha256 in self.hashes(LETTERS).items()}
+        """The path of each letter and pack, by its hash."""
+        return {v: f"{k}/{name}" for k in (LETTERS, TEAMS) for name, v in self.hashes(k).items()}
 
     def has_letter(self, sha256: str) -> bool:
         return sha256 in self._letters
@@ -77,7 +88,7 @@ class Release:
     def letter(self, sha256: str) -> bytes:
         if not self.has_letter(sha256):
             raise self._damaged(LETTERS, f"has no letter with the hash {sha256}")
-        return self.read(f"{LETTERS}/{self._letters[sha256]}")
+        return self.read(self._letters[sha256])
 
     def templates(self) -> dict[str, bytes]:
         return {name: self.read(f"templates/{name}") for name in self.hashes("templates")}
@@ -148,8 +159,21 @@ class Release:
 
     def people(self) -> dict[str, list[Any]]:
         """The columns of `Roster.people`, without pandas."""
+        return self._people
+
+    @cached_property
+    def _people(self) -> dict[str, list[Any]]:
         columns: dict[str, list[Any]] = from_json(self.read(ROSTER))["people"]
         return columns
+
+    def managers(self) -> dict[str, str]:
+        """By id, the id of each one's manager, or else the name."""
+        people = self.people()
+        bosses = zip(people.get("manager_id", people["manager"]), people["manager"], strict=True)
+        return {who: id or name for who, (id, name) in zip(people["id"], bosses, strict=True)}
+
+    def packs(self) -> Packs:
+        return parse(self.read(PACKS), Packs) if f"data/{PACKS}" in self._manifest else {}
 
     def editions(self) -> Editions:
         return parse(self.record(EDITIONS), Editions)

@@ -92,11 +92,20 @@ class Group:
         return ordinal.merits(self.guide.likelihood, self.signed)
 
     @cached_property
+    def has_results(self) -> Flags:
+        return has_results(self.model, self.signed)
+
+    @cached_property
     def plausible(self) -> Flags:
         """Whether there are results enough, and they do not belie the grade."""
-        weights, likelihood = np.array(self.model.weighting.fused), self.guide.likelihood
-        known: Flags = weights @ ~np.isnan(self.signed) >= 0.5 - 1e-9
+        known, likelihood = self.has_results, self.guide.likelihood
         return known & ~belied(likelihood, self.merits, self.grades) if likelihood else known
+
+
+def has_results(model: FamilyModel, signed: Floats) -> Flags:
+    """For at least half of the weight."""
+    known: Flags = np.array(model.weighting.fused) @ ~np.isnan(signed) >= 0.5 - 1e-9
+    return known
 
 
 def belied(likelihood: Likelihood, merits: Floats, grades: Ints) -> Flags:

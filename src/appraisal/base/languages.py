@@ -80,7 +80,6 @@ def _key(name: str) -> str:
 
 
 def _regional(name: str, known: Mapping[str, Language]) -> str | None:
-
     try:
         locale = Locale.parse(name, sep="-")
     except ValueError, UnknownLocaleError:

@@ -28,7 +28,7 @@ _ANALYSIS = (
 )
 _RENDERING = ("fonttools", "pillow", "pydyf", "uharfbuzz", "weasyprint")
 _FRONT = ("cli/", "mail/", "review/", "wizard/")
-_OF_LETTERS = ("letters/", "templates/letter.", "translations/")
+_OF_LETTERS = ("letters/", "templates/letter.", "templates/pack.", "translations/")
 _OF_THE_REPORT = ("report/", "mining/", "templates/report/", "translations/report/")
 NOT_IN_LETTERS, NOT_IN_THE_REPORT = (*_FRONT, *_OF_THE_REPORT), _FRONT
 NOT_IN_THE_WORKING = (*_FRONT, "letters/")

@@ -51,7 +51,10 @@ def parser() -> argparse.ArgumentParser:
     init.add_argument("--language", choices=("en", "zh"), help="of its questions")
     _table_options(init)
 
-    command("status", "say where each period stands, and what to do next")
+    status = command("status", "say where each period stands, and what to do next")
+    status.add_argument(
+        "--sheet", nargs="?", const="", metavar="FILE", help="write each team's progress as xlsx"
+    )
 
     following = command("next", "start the next period, once this one is approved", False)
     following.add_argument("name", metavar="PERIOD")
@@ -114,11 +117,61 @@ def parser() -> argparse.ArgumentParser:
     trust = command("trust", "trust a colleague's key, or releases whose key is lost", False)
     trust.add_argument("what", nargs="*", metavar="KEY|HASH", help="none lists what is untrusted")
 
-    _send_options(command("send", "mail the last release's letters, each once"))
+    _send_options(command("send", "mail the last release's letters or packs, each once"))
+    _answer_options(command("acknowledge", "record who confirmed, declined to sign or appealed"))
+
+    appeal = command("appeal", "list the appeals, or decide one")
+    appeal.add_argument("id", nargs="?", metavar="ID")
+    outcome = appeal.add_mutually_exclusive_group()
+    outcome.add_argument("--uphold", metavar="GRADE", help="with the grade that they now get")
+    outcome.add_argument("--reject", action="store_true")
+    appeal.add_argument("--by", default="", metavar="NAME", help="who decided")
+    appeal.add_argument("--why", default="", metavar="TEXT", help="no letter or pack gives this")
     return top
 
 
+def _answer_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("ids", nargs="*", metavar="ID")
+    command.add_argument(
+        "--as", dest="answer", choices=("confirmed", "declined", "appealed"),
+        help="for ids, the default is confirmed",
+    )  # fmt: skip
+    command.add_argument("--on", metavar="DATE", help="the default is now")
+    command.add_argument("--note", default="", metavar="TEXT", help="for HR alone")
+    command.add_argument("--version", type=_positive, metavar="N", help="of the letter")
+    command.add_argument("--from", dest="table", metavar="TABLE", help="such as a form's export")
+    command.add_argument("--column", metavar="COL", help="the one that has the answers")
+    command.add_argument(
+        "--means", action="append", default=[], metavar="TEXT=ANSWER", help="what a cell stands for"
+    )
+    _table_options(command)
+
+
 def _send_options(send: argparse.ArgumentParser) -> None:
+    what = send.add_mutually_exclusive_group()
+    what.add_argument(
+        "--to",
+        choices=("staff", "managers"),
+        default="staff",
+        help="managers get their team's pack",
+    )
+    what.add_argument("--remind", action="store_true", help="write once to those yet to answer")
+    what.add_argument(
+        "--paper", metavar="FOLDER", help="write files to print, for those with no address"
+    )
+    for flag, name, meaning in (
+        ("team", "MANAGER", "only these managers' direct reports, by id or name"),
+        ("department", "NAME", "only these departments"),
+    ):
+        send.add_argument(
+            f"--{flag}",
+            dest=f"{flag}s",
+            action="extend",
+            nargs="+",
+            default=[],
+            metavar=name,
+            help=meaning,
+        )
     send.add_argument("--trial", metavar="ADDRESS", help="send a few fictional letters there")
     send.add_argument("--drafts", metavar="FOLDER", help="write .eml files, and use no server")
     send.add_argument(

@@ -22,7 +22,6 @@ def note(text: str) -> None:
 
 def bar(what: str) -> Progress:
     def counting[T](items: Iterable[T], total: int, /) -> Iterable[T]:
-
         return tqdm(items, what, total, leave=False, disable=None)
 
     return counting

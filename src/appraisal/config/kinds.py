@@ -86,6 +86,7 @@ def matching(pattern: str, remedy: str) -> AfterValidator:
 
 
 Name = Annotated[str, AfterValidator(tidy), Field(min_length=1)]
+Lines = Annotated[str, AfterValidator(lambda text: "\n".join(map(tidy, text.splitlines())))]
 Names = Annotated[list[Name], one_or_more(Name)]
 Language = Annotated[str, AfterValidator(_language)]
 Wording = Name | Annotated[dict[Language, Name], Field(min_length=1)]

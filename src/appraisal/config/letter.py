@@ -61,7 +61,6 @@ class Letter(Letterhead):
 
 
 def a_locale(name: str) -> str:
-
     try:
         return str(Locale.parse(name.replace("-", "_")))
     except ValueError, UnknownLocaleError:

@@ -18,6 +18,7 @@ from appraisal.base.quantities import Quantity, read_quantity
 from appraisal.config.kinds import (
     Amount,
     Language,
+    Lines,
     Name,
     Names,
     Order,
@@ -182,6 +183,11 @@ class Microsoft(Section):
     )
 
 
+class MailText(Section):
+    subject: Wording | None = None
+    text: Lines | dict[Language, Lines] | None = None
+
+
 class Mail(Section):
     host: Name | None = None
     port: Annotated[int, Field(ge=1, le=65535)] | None = None
@@ -193,6 +199,9 @@ class Mail(Section):
     per_minute: Annotated[int, Field(ge=1)] | None = None
     per_day: Annotated[int, Field(ge=1)] | None = None
     password_column: Name | None = None
+    letter: MailText = MailText()
+    pack: MailText = MailText()
+    reminder: MailText = MailText()
 
     @property
     def endpoint(self) -> tuple[str, int]:

@@ -40,6 +40,8 @@ def texts(config: Config) -> list[Text]:
         for head in heads:
             own = (head.signatory, head.signatory_title, head.contact, head.footer)
             found += [(key, each or "", True) for each in own]
+    for mail in (config.mail.letter, config.mail.pack, config.mail.reminder):
+        found += [("mail", each or "", True) for each in (mail.subject, mail.text)]
     return [Text(*each) for each in found if each[1]]
 
 

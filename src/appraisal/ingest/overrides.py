@@ -1,7 +1,9 @@
 """The table of decisions on grades and findings. Of several on one, the latest counts."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import pairwise
 
 import numpy as np
@@ -50,16 +52,27 @@ class Overrides:
     def superseded(self) -> dict[str, list[Decision]]:
         return {who: each[:-1] for who, each in self.of_people.items() if len(each) > 1}
 
+    def with_appeals(self, appeals: Sequence[tuple[str, Decision]]) -> Overrides:
+        """An appeal stands, until a decision that is surely later gives another grade."""
+        made = dict(self.of_people)
+        for who, appeal in appeals:
+            at, own = datetime.fromisoformat(appeal.when), made.get(who, [])
+            later = [e for e in own if min(moments(e.when).values(), default=at) > at]
+            later = later if any(each.grade != appeal.grade for each in later) else []
+            made[who] = [*(each for each in own if each not in later), appeal, *later]
+        return replace(self, of_people=made)
+
     def apply(self, people: pd.DataFrame, directory: Directory, remarks: Remarks) -> None:
         """Fill in the `override` columns of `people`. Their `rating` stays as it was given."""
-        if not self.column:
+        if not (self.column or self.of_people):
             return
         assessed = people[people["status"] == ASSESSED]
         row_of = dict(zip(assessed["id"], assessed.index, strict=True))
         unknown = [each not in row_of and each not in self.settled for each in self.owners]
         fault = f"not the {'name' if directory.by_row else 'id'} of anyone who is assessed"
-        wrong = np.array(unknown, np.bool_) & (self.column.map(tidy) != "")
-        self.column.report(remarks, wrong, fault, directory.remedy)
+        if self.column:
+            wrong = np.array(unknown, np.bool_) & (self.column.map(tidy) != "")
+            self.column.report(remarks, wrong, fault, directory.remedy)
         latest = {row_of[who]: each[-1] for who, each in self.of_people.items() if who in row_of}
         for n, name in enumerate(OVERRIDE):
             column = people[name].to_numpy(copy=True)

@@ -14,7 +14,7 @@ from appraisal.config.tables import Source
 from appraisal.ingest.indicators import Measured, measure
 from appraisal.ingest.period import Period
 from appraisal.maths.table import Flags, Ints
-from appraisal.records.roster import NO_GRADE, Roster, is_overridden
+from appraisal.records.roster import NO_GRADE, Decision, Roster, is_overridden
 
 TOLD = ["id", "name", "email", "family", "grade"]  # the columns of a frame of last period's grades
 
@@ -30,6 +30,7 @@ class Past:
     # A model of format 1 keeps that format's joins: by id, with a row needed in every table.
     by_id_alone: bool = False
     recent: dict[int, str] = field(default_factory=dict)  # places in `history`, with their names
+    appeals: list[tuple[str, Decision]] = field(default_factory=list)  # upheld, oldest first
 
 
 @dataclass(frozen=True)

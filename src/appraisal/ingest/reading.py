@@ -67,7 +67,7 @@ def ingest(config: Config, files: Mapping[str, bytes], past: Past) -> Ingested:
     history, told = _read_history(config, files, past, remarks, allowance)
     if not current:
         raise InputError(*dict.fromkeys(remarks.problems))
-    overrides = _overrides(current.directory, files, remarks, past.by_id_alone)
+    overrides = _overrides(current.directory, files, remarks, past)
     table = current.table
     people = read_people(config, current, remarks, past.by_id_alone, list(overrides.of_people))
     overrides.apply(people, current.directory, remarks)
@@ -106,12 +106,13 @@ def ingest(config: Config, files: Mapping[str, bytes], past: Past) -> Ingested:
 
 
 def _overrides(
-    directory: Directory, files: Mapping[str, bytes], remarks: Remarks, is_old: bool
+    directory: Directory, files: Mapping[str, bytes], remarks: Remarks, past: Past
 ) -> Overrides:
+    found = Overrides()
     if source := directory.config.overrides:
         with remarks.collecting():
-            return read_overrides(directory, source, files[source.path], remarks, is_old)
-    return Overrides()
+            found = read_overrides(directory, source, files[source.path], remarks, past.by_id_alone)
+    return found.with_appeals(past.appeals)
 
 
 def _read_history(
@@ -152,8 +153,7 @@ def reingest(
     config: Config,
     files: Mapping[str, bytes],
     sealed: Roster,
-    told: pd.DataFrame | None,
-    is_old: bool,
+    past: Past,
 ) -> Roster:
     """A release's roster under the overrides and exclusions as they now are."""
     remarks, people = Remarks(), sealed.people.assign(**dict.fromkeys(OVERRIDE, ""))
@@ -162,9 +162,9 @@ def reingest(
     directory = Directory(config, people["id"].to_numpy(object), people["name"].tolist(), people)
     exclude(reasons := np.full(len(people), "", object), directory, remarks)
     people["status"] = people["status"].mask(reasons != "", EXCLUDED + reasons)
-    if told is not None and not directory.by_row:
-        people["previous"] = previous_grades(people, told, remarks)
-    overrides = _overrides(directory, files, remarks, is_old)
+    if isinstance(past.told, pd.DataFrame) and not directory.by_row:
+        people["previous"] = previous_grades(people, past.told, remarks)
+    overrides = _overrides(directory, files, remarks, past)
     overrides.apply(people, directory, remarks)
     remarks.stop_on_problems()
     cohorts = {

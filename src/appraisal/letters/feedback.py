@@ -9,7 +9,7 @@ class Feedback(Figures):
         """As a sentence has it."""
         return self.book.quoted(self.book.word(self.config.grades[grade]))
 
-    def _spoken(self, a: int, value: float | str | None) -> str:
+    def spoken(self, a: int, value: float | str | None) -> str:
         """A level's name is set off from the sentence around it."""
         is_word = self.scales[a].kind == "levels" and not self.full_marks[a]
         return self.book.quoted(self.value(a, value)) if is_word else self.value(a, value)
@@ -91,7 +91,7 @@ class Feedback(Figures):
 
     def _shortfall(self, person: Assessment, a: int, typical: float | None) -> str:
         _, scale, value = self.gettext, self.scales[a], person.values[a]
-        shown = self.result(a, value) if self.full_marks[a] else self._spoken(a, value)
+        shown = self.result(a, value) if self.full_marks[a] else self.spoken(a, value)
         facts = {"indicator": self.labels[a], "value": shown}
         if scale.attainment and scale.sign < 0:
             return _("For {indicator}, you were over the limit, at {value} of it.", **facts)
@@ -102,7 +102,7 @@ class Feedback(Figures):
         return _(
             "For {indicator}, your result was {value}, "
             "where {typical} is typical of colleagues graded {grade}.",
-            typical=self._spoken(a, typical), grade=self.grade(person.grade + 1), **facts,
+            typical=self.spoken(a, typical), grade=self.grade(person.grade + 1), **facts,
         )  # fmt: skip
 
     def _goal_missed(self, person: Assessment) -> str:
@@ -132,8 +132,8 @@ class Feedback(Figures):
         return talk, ""
 
     def step(self, person: Assessment, a: int, aim: float) -> str:
-        _, value = self.gettext, self._spoken(a, person.values[a])
-        facts = {"indicator": self.labels[a], "value": value, "aim": self._spoken(a, aim)}
+        _, value = self.gettext, self.spoken(a, person.values[a])
+        facts = {"indicator": self.labels[a], "value": value, "aim": self.spoken(a, aim)}
         if a in person.strengths:
             step = _("{indicator}: build on this strength, from {value} to {aim}.", **facts)
         else:

@@ -4,7 +4,7 @@ import base64
 import mimetypes
 import re
 import traceback
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from jinja2 import TemplateNotFound, TemplateSyntaxError, nodes
@@ -36,12 +36,8 @@ class Markup:
         self.books = Phrasebooks(config, design.files)
         if faults := list(self.books.faults()):
             raise InputError(*faults)
-        show = config.letter.show.model_copy(update={"score": config.shows_score})
-        self.sentences = cache(
-            lambda family, language: Sentences(
-                config, family, model[family], self.books.of(language), show
-            )
-        )
+        self.show = config.letter.show.model_copy(update={"score": config.shows_score})
+        self.sentences = cache(partial(self.wording, Sentences))
         self.for_hr = cache(
             lambda family, language: Figures(
                 config, family, model[family], self.books.of(language), Show(score=True)
@@ -50,6 +46,9 @@ class Markup:
         self.shared, self.css = cache(self._shared), cache(self._css)
         self.letterhead = cache(config.letterhead)
         self.template = TEMPLATE if TEMPLATE in design.files else f"default/{TEMPLATE}"
+
+    def wording[T: Figures](self, kind: type[T], family: str, language: str) -> T:
+        return kind(self.config, family, self.model[family], self.books.of(language), self.show)
 
     def _source(self, name: str) -> tuple[str, str, None] | None:
         text = self.design.text(name)

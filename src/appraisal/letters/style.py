@@ -24,6 +24,7 @@ class Style(NamedTuple):
     colour: str
     paper: str
     footer_lines: int
+    is_pack: bool = False  # which has no footer, and none of the project's own style sheet
 
 
 def footer_lines(footer: str) -> int:
@@ -46,6 +47,7 @@ def css(
         .get_template(f"default/{STYLE}")
         .render(
             paper=style.paper,
+            is_pack=style.is_pack,
             footer_lines=style.footer_lines,
             fonts=", ".join([*(f'"{name}"' for name in families), "sans-serif"]),
             colour=style.colour,
@@ -55,11 +57,14 @@ def css(
         )
     )
     faces = "".join(_face(name, design.files[name], path) for name, path in files.items())
-    return f"{built_in}\n{faces}{design.text(STYLE) or ''}"
+    return f"{built_in}\n{faces}{own_css(design, style)}"
+
+
+def own_css(design: Design, style: Style) -> str:
+    return "" if style.is_pack else design.text(STYLE) or ""
 
 
 def _face(name: str, data: bytes, path: str) -> str:
-
     try:
         metrics = TTFont(io.BytesIO(data), lazy=True)["OS/2"]
         weight, is_italic = metrics.usWeightClass, metrics.fsSelection & 1

@@ -82,7 +82,10 @@ def _worded(proofs: Proofs, person: Assessment) -> Proof:
 
 def _wording(config: Config, language: str) -> str:
     """The config's words that only some letters hold."""
-    worded = [*(each.wording for each in texts(config)), *config.wording.values()]
+    worded = [
+        *(each.wording for each in texts(config) if each.key != "mail"),
+        *config.wording.values(),
+    ]
     return "".join([*own_words(config), *(config.local(each, language) for each in worded)])
 
 

@@ -84,7 +84,9 @@ class Sentences(Feedback):
 
     def summary(self, person: Assessment) -> list[str]:
         _ = self.gettext
-        if person.grade_source == "override":
+        if person.on_appeal:
+            giver = _("This grade was changed on appeal.")
+        elif person.grade_source == "override":
             giver = _("This grade was set in calibration, a review across teams.")
         elif self.cap(person):
             giver = _("A rule of the scheme limits this grade.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from importlib.util import find_spec
+from pathlib import Path
 
 from appraisal.base.addresses import mailbox
 from appraisal.base.errors import Failure, InputError
@@ -13,6 +14,13 @@ from appraisal.mail.smtp import Server
 lazy from appraisal.mail.graph import Graph
 
 
+def own_folder(project: Project, given: str) -> Path:
+    folder = project.file(given)
+    if not given or project.guards(folder) or (folder.exists() and not folder.is_dir()):
+        raise InputError(f"{given}: name a folder outside {project.archive} and {project.reports}.")
+    return folder
+
+
 def carrier_for(
     project: Project, settings: Mail, drafts: str | None, say: Callable[[str], object]
 ) -> Carrier:
@@ -20,12 +28,7 @@ def carrier_for(
     if settings.sender and not sender:
         raise InputError("config.yaml, `mail.sender`: write one address, like hr@example.org.")
     if drafts is not None:
-        folder = project.file(drafts)
-        if not drafts or project.guards(folder) or (folder.exists() and not folder.is_dir()):
-            raise InputError(
-                f"{drafts}: name a folder outside {project.archive} and {project.reports}."
-            )
-        return Drafts(folder)
+        return Drafts(own_folder(project, drafts))
     if not (settings.server and sender):
         raise InputError(
             "config.yaml: add `mail: {host: …, port: 587, sender: …}` to send letters. With no "

@@ -42,7 +42,6 @@ def read_passwords(plan: Plan, release: Release, heading: str) -> dict[str, str]
 
 def _read(project: Project, config: Config, heading: str) -> dict[str, tuple[str, str]]:
     """Each id's name, and password as the sheet shows it."""
-
     files = {k: v for each in config.input for k, v in read_table(project, each.path).items()}
     # The other columns tell a workbook's sheets apart, as they did for the run.
     wanted, remarks = wanted_now(config), Remarks()
@@ -72,7 +71,6 @@ def _date_as_shown(code: str, iso: str) -> str:
 
 def protected(pdf: bytes, password: str) -> bytes:
     """With AES-256. PDF/A forbids encryption, so this copy no longer claims to be one."""
-
     with pikepdf.open(io.BytesIO(pdf)) as letter:
         with letter.open_metadata(set_pikepdf_as_editor=False, update_docinfo=False) as metadata:
             for claim in {"pdfaid:part", "pdfaid:conformance"}:

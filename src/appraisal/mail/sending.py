@@ -1,16 +1,29 @@
-"""Decides which of a release's letters are due, and keeps the ledger as they go."""
+"""Decides which letters, packs or reminders are due, and keeps the ledger as they go."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from appraisal.archive.ledger import GONE, MAY_HAVE_GONE, Ledger, Parcel, State
-from appraisal.archive.release import Release
+from appraisal.archive.ledger import (
+    GONE,
+    LETTER,
+    MAY_HAVE_GONE,
+    PACK,
+    REMINDER,
+    Entry,
+    Kind,
+    Ledger,
+    Parcel,
+    State,
+)
+from appraisal.archive.progress import WAITING, Progress
+from appraisal.archive.release import Archive, Release
 from appraisal.base.addresses import mailbox
 from appraisal.base.errors import InputError, quoted
+from appraisal.mail.audience import Audience
 from appraisal.mail.carrier import Message
-from appraisal.mail.holds import unaddressed
+from appraisal.mail.holds import Mailed, unaddressed
 from appraisal.mail.message import Composer
 
 _REMEDIES = {
@@ -21,18 +34,65 @@ _REMEDIES = {
 }
 
 
+NOUNS = {LETTER: "letter", PACK: "pack", REMINDER: "reminder"}
+
+
 class Mailing:
-    def __init__(self, release: Release, ledger: Ledger) -> None:
-        self.release, self.ledger, self.editions = release, ledger, release.editions()
+    """Of one kind of thing, to one audience."""
+
+    def __init__(self, release: Release, ledger: Ledger, kind: Kind, audience: Audience) -> None:
+        self.release, self.ledger, self.kind, self.noun = release, ledger, kind, NOUNS[kind]
         self.people = people = release.people()
         self.rows = {who: row for row, who in enumerate(people["id"])}
+        self.letters, self.packs = release.editions(), release.packs()
+        self.whole: Mailed = self.packs if kind == PACK else self.letters
+        self.editions = {who: self.whole[who] for who in self._meant(audience)}
         self.held = unaddressed(self.editions, zip(people["id"], people["email"], strict=True))
-        self.parcels = {who: Parcel.of(who, each) for who, each in self.editions.items()}
+        if kind == PACK:
+            self.held |= {
+                who: f"{pack.doubt}. Correct the input, or send it all the same with --team {who}"
+                for who, pack in self.packs.items()
+                if pack.doubt and who not in audience.named
+            }
+        self.parcels = {who: Parcel.of(who, each, kind) for who, each in self.editions.items()}
         self.passwords: dict[str, str] = {}
         self.old_drafts: dict[str, list[str]] = {}
-        for parcel, entry in ledger.entries.items():
-            if entry.state == "drafted" and parcel != self.parcels.get(parcel.id):
-                self.old_drafts.setdefault(parcel.id, []).append(entry.detail)
+        for parcel, entry in self._entries():
+            if entry.state == "drafted" and parcel != self._present(parcel.who):
+                self.old_drafts.setdefault(parcel.who, []).append(entry.detail)
+
+    def _meant(self, audience: Audience) -> list[str]:
+        if self.kind == PACK:
+            return [who for who, pack in self.packs.items() if audience.has(*pack.letters)]
+        meant = list(filter(audience.has, self.letters))
+        if self.kind == REMINDER:
+            progress = Progress(
+                Archive(self.release.folder.parents[1]).releases(self.release.approval.period),
+                self.ledger,
+            )
+            return [
+                who
+                for who in meant
+                if progress.standing(who) == WAITING and not self._is_on_paper(who)
+            ]
+        return meant
+
+    def _is_on_paper(self, who: str) -> bool:
+        return self.ledger.entries[Parcel.of(who, self.letters[who])].state == "printed"
+
+    def _entries(self) -> Iterator[tuple[Parcel, Entry]]:
+        return (each for each in self.ledger.entries.items() if each[0].kind == self.kind)
+
+    def _present(self, who: str) -> Parcel | None:
+        return Parcel.of(who, self.whole[who], self.kind) if who in self.whole else None
+
+    def on_paper(self, resend: Sequence[str]) -> None:
+        """Keeps it to those who cannot be mailed, and those who are named."""
+        self._require(resend)
+        self.parcels = {
+            k: each for k, each in self.parcels.items() if k in self.held or k in resend
+        }
+        self.held = {}
 
     def address(self, who: str) -> str:
         return mailbox(self.editions[who].email) or ""
@@ -54,7 +114,9 @@ class Mailing:
         due = (who for who in self.parcels if who in again or self.state(who) in states)
         free = (who for who in due if who not in self.held)
         tried = {row[0]: n for n, row in enumerate(self.ledger.rows, 1)}
-        return sorted(free, key=lambda who: tried[who] if self.state(who) == "deferred" else 0)
+        return sorted(
+            free, key=lambda who: tried[self.kind + who] if self.state(who) == "deferred" else 0
+        )
 
     def ask_again(self, resend: Sequence[str]) -> None:
         """Before any goes, so that a run which stops forgets none."""
@@ -70,14 +132,17 @@ class Mailing:
         self._require(received)
         if known := [who for who in received if self.state(who) not in MAY_HAVE_GONE]:
             raise InputError(
-                f"The letter of {quoted(known[0])} has not gone, so it cannot have arrived."
+                f"The {self.noun} of {quoted(known[0])} has not gone, so it cannot have arrived."
             )
         parcels = [self.parcels[who] for who in received]
         self.ledger.record_all(parcels, "arrived", "confirmed with --received")
 
     def _require(self, ids: Sequence[str]) -> None:
         for who in (who for who in ids if who not in self.parcels):
-            raise InputError(f"{quoted(who)}: no letter in {self.release.folder}. Check the id.")
+            among = " among those chosen" * (who in self.whole)
+            raise InputError(
+                f"{quoted(who)}: no {self.noun} in {self.release.folder}{among}. Check the id."
+            )
 
     def elsewhere(self, server: str) -> Counter[str]:
         """How many letters each other server took, of those that nobody has vouched for."""
@@ -105,8 +170,13 @@ class Mailing:
             "or this folder is an older copy of the project."
         ) * bool(self._twins())
 
+    def _sealed(self) -> Iterator[tuple[Parcel, int]]:
+        """Every letter and pack, whoever this mailing is for, and the release that made it."""
+        yield from ((Parcel.of(who, each), each.made_in) for who, each in self.letters.items())
+        yield from ((Parcel.of(who, e, PACK), e.made_in) for who, e in self.packs.items())
+
     def _twins(self) -> list[Path]:
-        addresses = (parcel.address for parcel in self.parcels.values())
+        addresses = (parcel.address for parcel, _ in self._sealed())
         return self.ledger.witnesses.twins(self.ledger.present, addresses)
 
     def take_over(self, as_sent: bool) -> None:
@@ -114,25 +184,28 @@ class Mailing:
 
         A letter that was sealed after the last mailing cannot have gone.
         """
-        ledger, twins = self.ledger, self._twins()
+        ledger, twins, people = self.ledger, self._twins(), self.people
+        everyone = zip(people["id"], people["email"], strict=True)
+        held = unaddressed({**self.packs, **self.letters}, everyone)
         mailed = {
             each for seen in ledger.witnesses.accounts() for each in seen.releases[: seen.mailed]
         }
         parcels = [
-            self.parcels[who]
-            for who, each in self.editions.items()
+            parcel
+            for parcel, made_in in self._sealed()
             if as_sent
-            and self.state(who) not in GONE
-            and who not in self.held
-            and (twins or not mailed or ledger.releases[each.made_in - 1] in mailed)
+            and not (parcel in ledger.entries and ledger.entries[parcel].state in GONE)
+            and parcel.who not in held
+            and (twins or not mailed or ledger.releases[made_in - 1] in mailed)
         ]
         ledger.record_all(parcels, "arrived", "taken as sent, with --take-as")
         ledger.witnesses.tell(ledger.seen())
         for note in twins:
             note.unlink()
 
-    def drafts(self) -> set[str]:
-        return {row[4] for row in self.ledger.rows if row[3] == "drafted"}
+    def files(self) -> set[str]:
+        """Those that were ever written for someone to send or hand out."""
+        return {row[4] for row in self.ledger.rows if row[3] in ("drafted", "printed")}
 
     def record(self, server: str, who: str, state: State, detail: str) -> None:
         self.ledger.record(self.parcels[who], state, detail, server)
@@ -145,22 +218,27 @@ class Mailing:
     def message(self, composer: Composer, who: str) -> Message:
         edition, password = self.editions[who], self.passwords.get(who, "")
         drafts = ", ".join(Path(each).name for each in self.old_drafts.get(who, []))
-        pdf = self.release.letter(edition.sha256)
+        pdf = b"" if self.kind == REMINDER else self.release.letter(edition.sha256)
         person = {name: column[self.rows[who]] for name, column in self.people.items()}
         return composer.compose(self.address(who), person, edition, pdf, password, drafts)
 
     def superseded(self, due: list[str]) -> Iterator[str]:
         """A line for each letter that has gone, and that sending another does not put right."""
-        gone = (p for p, entry in self.ledger.entries.items() if entry.state in MAY_HAVE_GONE)
-        for who, address in dict.fromkeys((parcel.id, parcel.address) for parcel in gone):
-            if who not in self.editions:
-                yield f"{who} was sent a letter that has since been withdrawn. Tell them."
-            elif self.parcels[who].address != address:
-                yield f"A letter for {who} went to {address}, which is no longer their address."
+        noun = self.noun
+        gone = (
+            (parcel.who, "" if entry.state == "printed" else parcel.address)
+            for parcel, entry in self._entries()
+            if entry.state in MAY_HAVE_GONE and self.kind != REMINDER
+        )
+        for who, address in dict.fromkeys(gone):
+            if not (present := self._present(who)):
+                yield f"{who} was sent a {noun} that has since been withdrawn. Tell them."
+            elif address and present.address != address:
+                yield f"A {noun} for {who} went to {address}, which is no longer their address."
         going = set(due)
         for who, drafts in self.old_drafts.items():
             for draft in (each for each in drafts if who in going or Path(each).exists()):
-                how = "superseded" if who in self.editions else "withdrawn"
+                how = "superseded" if who in self.whole else "withdrawn"
                 yield f"The draft {draft} for {who} is {how}. If it has not been sent, delete it."
 
     def outstanding(self, resend: Sequence[str]) -> Iterator[str]:

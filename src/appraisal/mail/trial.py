@@ -1,32 +1,42 @@
 """Letters about nobody, in the project's style, for trying out the mail."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle
+from typing import Any
 
 import pandas as pd
 
 from appraisal.assess import marks
 from appraisal.base.merging import FIELD
 from appraisal.base.storage import as_json
+from appraisal.letters.packing import Packer
 from appraisal.letters.pdf.printer import Printer
-from appraisal.letters.proofs import Proof, Proofs
+from appraisal.letters.proofs import Proofs
 from appraisal.pipeline.outcome import Outcome
 from appraisal.pipeline.plan import Plan
+from appraisal.records.edition import Edition
 from appraisal.records.files import MODEL, ROSTER
 from appraisal.records.model import Scale
+from appraisal.records.packs import Pack, Team
 from appraisal.records.roster import ASSESSED, GRADES, NO_GRADE, TEXTS, Roster
 
 _PEOPLE = {"Alex Example": 1.0, "Billie Sample": 0.5, "Charlie Specimen": 0.0}  # how well each did
 
 
-def fictional_letters(plan: Plan) -> Iterator[tuple[Proof, bytes]]:
+def fictional_mail(plan: Plan, as_pack: bool) -> list[tuple[dict[str, Any], Edition | Pack, bytes]]:
+    """Each one's recipient, and what they get."""
     real = Outcome.planned(plan)
     stored = {ROSTER: lambda: as_json(_roster(real).to_json()), MODEL: lambda: as_json(real.model)}
     outcome = replace(real, stored=stored)
     proofs = list(map(Proofs(outcome.markup).first, outcome.assessments()))
-    pdfs = Printer(outcome.markup).all_of(proofs)
-    return ((proof, pdfs[proof.person.id]) for proof in proofs)
+    pdfs = (printer := Printer(outcome.markup)).all_of(proofs)
+    if not as_pack:
+        return [(vars(person), edition, pdfs[person.id]) for person, _, edition in proofs]
+    people, packer = [proof.person for proof in proofs], Packer(printer, pdfs.__getitem__)
+    boss = replace(people[0], id="TRIAL", name="Robin Example (fictional)", manager="")
+    team = Team(boss.id, "TRIAL.pdf", boss.name, "", boss.language, boss.entity, "", {})
+    pack = Pack(team.file, 1, team.language, "", "", {}, "", "", "", 0)
+    return [(vars(boss), pack, packer.pdf(team, people, packer.html(team, people, 1)))]
 
 
 def _roster(real: Outcome) -> Roster:

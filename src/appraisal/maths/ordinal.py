@@ -62,7 +62,6 @@ def _ramps(column: Floats, knots: Floats) -> _Ramps:
 
 def fit_logit(design: Floats, grades: Ints, penalty: Floats, rising: bool) -> tuple[Floats, Floats]:
     """The slopes and the starts. `design` is rows × terms, and every grade from 0 has a row."""
-
     terms, below = design.shape[1], np.bincount(grades).cumsum()[:-1] / len(grades)
     point = np.r_[np.zeros(terms), np.log(below / (1 - below))]
 

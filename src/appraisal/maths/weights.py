@@ -130,7 +130,6 @@ def _weights(gram: Floats) -> Floats:
 
 def _fits(gram: Floats, targets: Floats) -> Iterator[tuple[Floats, float]]:
     """For each row of `targets`, the weights, and the sum of squares that they explain."""
-
     scale = max(gram.diagonal().max(), 1)
     inner, targets = gram[:-1, :-1] / scale, targets / scale
     # A trace of ridge makes identical columns share their weight equally.

@@ -19,7 +19,7 @@ from appraisal.pipeline.status import clear_statuses
 from appraisal.pipeline.worker import Worker
 
 _IN_PROCESS_BYTES = 4_000_000  # below this, starting an interpreter takes longer than most steps
-_PRINTING = ("letters", "overview")
+_PRINTING = ("letters", "packs", "overview")
 _FOR_LETTERS = ("appraisal.pipeline.steps", "appraisal.letters.pdf.stacking")
 
 
@@ -96,7 +96,7 @@ class Dispatcher:
         with self.starting:
             worker = self.workers.pop() if self.workers and job.step in _PRINTING else Worker()
         failure = worker.run(job)
-        if self.takes_turns and job.step in _PRINTING and not failure:
+        if job.step in _PRINTING and not failure:  # its libraries are loaded, for the next
             self.workers.append(worker)
         else:
             worker.dismiss()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from appraisal.base.storage import file_digest, load, save, write
 from appraisal.pipeline.plan import Plan
-from appraisal.records.files import REPORT_FILES
+from appraisal.records.files import REPORT_FILES, TEAMS
 
 _RECORD = "published.json"
 
@@ -22,14 +22,20 @@ def rescue(plan: Plan) -> list[str]:
         if name in known or _looks_saved_again(path, new):
             said.append(f"{path} had been edited. Your version is now {_keep(plan, path)}.")
     # Should the swap be cut short, either set may be the one that is left.
-    hashes = {name: [*known.get(name, [])[-1:], file_digest(plan.work / name)] for name in known}
+    hashes = {k: [*known.get(k, [])[-1:], file_digest(plan.work / k)] for k in REPORT_FILES}
     if known:
-        save(plan.work / _RECORD, hashes)
+        save(plan.work / _RECORD, known | hashes)
     return said
 
 
-def record(plan: Plan) -> None:
-    save(plan.work / _RECORD, {name: [file_digest(plan.work / name)] for name in REPORT_FILES})
+def record(plan: Plan, with_packs: bool) -> None:
+    hashes = {name: [file_digest(plan.work / name)] for name in REPORT_FILES}
+    save(plan.work / _RECORD, hashes | ({TEAMS: []} if with_packs else {}))
+
+
+def has_packs(plan: Plan) -> bool:
+    """Or else a folder of that name is the user's own."""
+    return bool(plan.config.columns.manager_id) or TEAMS in _known(plan)
 
 
 def _known(plan: Plan) -> dict[str, list[str]]:

@@ -8,7 +8,7 @@ from pydantic_core import from_json
 from appraisal.archive.history import Earlier
 from appraisal.archive.leftovers import compared, leftovers
 from appraisal.archive.release import Release
-from appraisal.base.errors import InputError, some
+from appraisal.base.errors import InputError, quoted, some
 from appraisal.config.checks import check_new_fit
 from appraisal.config.settings import ROW_NUMBER, Config
 from appraisal.config.tables import Source
@@ -19,14 +19,14 @@ from appraisal.pipeline.earlier import earlier_periods, told_in
 from appraisal.pipeline.plan import Plan
 from appraisal.records.files import CELLS, ROSTER
 from appraisal.records.model import SMALLEST_GROUP
-from appraisal.records.roster import Roster
+from appraisal.records.roster import ON_APPEAL, Decision, Roster
 
 
 def take_in(plan: Plan) -> Ingested:
     config, release, notices = plan.config, plan.release(), list[str]()
-    told = _told(plan, notices)
+    past = Past(told=_told(plan, notices), by_id_alone=_is_old(plan), appeals=_appeals(plan))
     if release and (gone := plan.gone_among(config.input)):
-        ingested = _from_release(plan, release, told if isinstance(told, pd.DataFrame) else None)
+        ingested = _from_release(plan, release, past)
         notices = [
             f"{some(gone)} is gone, or now belongs to a later period. So everyone's results are "
             f"those of {release.folder}, which also has the fairness check. Overrides and "
@@ -39,9 +39,8 @@ def take_in(plan: Plan) -> Ingested:
         history = _history(plan, notices)
         read = [each for each, _ in history]
         recent = {read.index(e): e.title for e in plan.history.recent if e in read and not by_row}
-        past = Past(
-            [rows for _, rows in history], told, approved, plan.frozen, _is_old(plan), recent
-        )
+        rows = [each for _, each in history]
+        past = replace(past, history=rows, approved=approved, frozen=plan.frozen, recent=recent)
         ingested = ingest(config, plan.read_files(), past)
     roster = ingested.roster
     if not plan.frozen:
@@ -54,6 +53,19 @@ def take_in(plan: Plan) -> Ingested:
         raise InputError(*problems)
     roster = replace(roster, notices=roster.notices + notices)
     return replace(ingested, roster=roster, earlier=earlier_periods(plan, ingested))
+
+
+def _appeals(plan: Plan) -> list[tuple[str, Decision]]:
+    grades, found = plan.config.grades, []
+    for each in plan.appeals:
+        if each.grade not in grades:
+            raise InputError(
+                f"config.yaml, `grades`: the appeal of {each.id} was upheld with "
+                f"{quoted(each.grade)}, which is no longer a grade. Put it back."
+            )
+        grade, when = grades.index(each.grade), each.recorded[:19].replace("T", " ")
+        found.append((each.id, Decision(grade, each.by, when, each.note, ON_APPEAL)))
+    return found
 
 
 def _is_old(plan: Plan) -> bool:
@@ -83,9 +95,9 @@ def _require_own_results(plan: Plan, roster: Roster, release: Release) -> None:
         )
 
 
-def _from_release(plan: Plan, release: Release, told: pd.DataFrame | None) -> Ingested:
+def _from_release(plan: Plan, release: Release, past: Past) -> Ingested:
     sealed = Roster.parse(release.record(ROSTER))
-    roster = reingest(plan.config, plan.read_files(), sealed, told, _is_old(plan))
+    roster = reingest(plan.config, plan.read_files(), sealed, past)
     if lifted := [who for who in release.config.exclude if who not in plan.config.exclude]:
         raise InputError(
             f"{release.folder} has no results for {some(lifted)}, whom it excluded. Name the "

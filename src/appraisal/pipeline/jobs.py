@@ -37,7 +37,6 @@ class Job:
 
     def run(self) -> Failure | None:
         """The old key goes first and the new one comes last, so a key vouches for whole files."""
-
         gc.set_threshold(50_000)  # caches hold most objects, and scanning them frees little
         try:
             with self.plan.project.job_lock(alone=self.step == "publish"):

@@ -16,9 +16,9 @@ from appraisal.base.storage import file_digests, fingerprint, load, save
 from appraisal.pipeline.plan import Plan
 
 _UNUSED_CODE = {
-    "letters": software.NOT_IN_LETTERS,
+    **dict.fromkeys(("letters", "packs"), software.NOT_IN_LETTERS),
     "working": software.NOT_IN_THE_WORKING,
-    **dict.fromkeys(("briefs", "report", "overview"), software.NOT_IN_THE_REPORT),
+    **dict.fromkeys(("cards", "report", "overview"), software.NOT_IN_THE_REPORT),
 }
 
 
@@ -36,7 +36,7 @@ class Key:
         files = {
             "ingest": [plan.files, plan.gone, plan.earlier, plan.others, plan.approved],
             "approved_model": plan.approved,
-            "briefs": plan.design if plan.config.languages else None,  # for their catalogues
+            "cards": plan.design if plan.config.languages else None,  # for their catalogues
             "overview": plan.renderer,
             "letters": [plan.design, plan.renderer, plan.approved, plan.delivered, plan.reissue],
         }

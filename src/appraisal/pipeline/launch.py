@@ -77,7 +77,6 @@ def arguments_for(
 
 def only_looks(arguments: list[str]) -> bool:
     """Whether Snakemake will describe the workflow, and run no job."""
-
     try:
         given = get_argument_parser().parse_args(arguments)
     except SystemExit as end:

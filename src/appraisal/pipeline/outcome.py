@@ -184,7 +184,6 @@ class Outcome:
 
     @cached_property
     def report(self) -> Report:
-
         protected = self._stored(PROTECTED, dict[str, list[str]])
         earlier = self._stored(EARLIER, list[EarlierPeriod])
         return Report(

@@ -8,7 +8,8 @@ from typing import Any
 
 from appraisal.archive.frozen import check_scheme
 from appraisal.archive.history import History
-from appraisal.archive.ledger import MAY_HAVE_GONE, open_ledger
+from appraisal.archive.ledger import LETTER, MAY_HAVE_GONE, open_ledger
+from appraisal.archive.register import Entry, Register
 from appraisal.archive.release import Archive, Release
 from appraisal.base import software
 from appraisal.base.errors import Failure, InputError
@@ -25,7 +26,9 @@ from appraisal.pipeline.periods import gone_tables
 from appraisal.records.edition import Approved, Edition
 from appraisal.records.files import MODEL, REPORT_FILES
 from appraisal.records.model import Model
+from appraisal.records.packs import Pack
 
+_APPEALS = "upheld appeals"  # among the files, by a hash of those lines of the register
 # The settings that change how a letter is worded or styled, and none of its facts.
 _LOOK = (
     "organisation", "meanings", "letter", "entities", "wording", "languages", "indicators.label",
@@ -40,6 +43,7 @@ class Plan:
     shared: bool
     written: str  # the SHA-256 of the config's file
     files: dict[str, str]  # each input's SHA-256
+    appeals: list[Entry]  # those that changed a grade
     gone: list[str]  # the inputs that the last release stands in for
     design: str
     software: dict[str, str]
@@ -66,6 +70,8 @@ class Plan:
         sealed = approved.approval.files if approved else {}
         # The files that a pattern stood for go with it.
         files = {path: each for path, each in sealed.items() if is_among(path, gone)} | read
+        appeals = _appeals(archive, approved) if approved else []
+        files |= {_APPEALS: fingerprint(appeals)} if appeals else {}
         history, design = History(archive, config, files), _design(project, config, approved)
         _refuse_output(project, config)
         if not approved:
@@ -79,6 +85,7 @@ class Plan:
             config.shared,
             written,
             files,
+            appeals,
             gone,
             design.fingerprint,
             software.libraries(),
@@ -153,6 +160,10 @@ class Plan:
         return self.work / "letters"
 
     @property
+    def pack_cache(self) -> Path:
+        return self.work / "packs"
+
+    @property
     def shards(self) -> Path:
         return self.work / "shards"
 
@@ -210,9 +221,10 @@ class Plan:
             before_refit=(release.fitted_in, parse(release.read(MODEL), Model))
             if self.refit
             else None,
+            packs={boss: pack for each in releases for boss, pack in each.packs().items()},
         )
 
-    def sealed_letter(self, edition: Edition) -> bytes:
+    def sealed_letter(self, edition: Edition | Pack) -> bytes:
         return self._releases[edition.made_in].letter(edition.sha256)
 
     @cached_property
@@ -224,9 +236,21 @@ class Plan:
     def _delivered(self) -> list[tuple[str, str]] | None:
         """Each letter's id and content; or None, if the ledger cannot be relied on."""
         with open_ledger(self.archive, self.config.period) as ledger:
-            entries = ledger.entries.items()
+            entries = (each for each in ledger.entries.items() if each[0].kind == LETTER)
             found = {(p.id, p.content) for p, entry in entries if entry.state in MAY_HAVE_GONE}
             return None if ledger.behind() else sorted(found)
+
+
+def _appeals(archive: Archive, last: Release) -> list[Entry]:
+    register = Register(archive.releases(last.approval.period))
+    appeals = [each for each in register.entries("upheld") if each.grade]
+    sealed = last.approval.files.get(_APPEALS)
+    if sealed and sealed not in (fingerprint(appeals[: n + 1]) for n in range(len(appeals))):
+        raise Failure(
+            f"{register.path} lacks an appeal that {last.folder} rests on. "
+            "Restore it from a backup."
+        )
+    return appeals
 
 
 def _refuse_output(project: Project, config: Config) -> None:

@@ -2,30 +2,33 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from appraisal.base.errors import Failure, counted
+from appraisal.base.errors import Failure, counted, some
 from appraisal.base.storage import file_digests, load, save, write
 from appraisal.letters.cache import LetterCache
 from appraisal.pipeline import edited
 from appraisal.pipeline.plan import Plan
 from appraisal.pipeline.receipt import Receipt
-from appraisal.records.edition import Editions
+from appraisal.records.edition import Edition, Editions
 from appraisal.records.feedback import by_id
-from appraisal.records.files import ADVICE, EDITIONS, FEEDBACK, LETTERS, REPORT_FILES
+from appraisal.records.files import ADVICE, EDITIONS, FEEDBACK, LETTERS, PACKS, REPORT_FILES, TEAMS
+from appraisal.records.packs import Pack, Packs
 from appraisal.records.tally import Tally
 
 
-def publish(plan: Plan, tally: Tally, manifests: list[Path]) -> str:
-    """Says what was written where. `manifests` list the letters of each shard, if any were made."""
+def publish(plan: Plan, tally: Tally, manifests: list[Path], of_packs: list[Path]) -> str:
+    """Says what was written where. The lists are of each shard's letters and packs, if any."""
     target = plan.published.resolve()
     new, old = (target.with_name(f".{target.name}.{state}") for state in ("new", "old"))
-    _clear_away(old, target)
+    ours = (*REPORT_FILES, LETTERS, *[TEAMS] * edited.has_packs(plan))
+    _clear_away(old, target, ours)
     shutil.rmtree(new, ignore_errors=True)
     new.mkdir(parents=True)
     try:
         editions = _add_letters(plan, tally, manifests, new / LETTERS) if manifests else {}
+        packs = _add_packs(plan, of_packs, editions, new / TEAMS)
         write(plan.work / FEEDBACK, _feedback(plan, editions))
         for name in _made(plan):
             shutil.copyfile(plan.work / name, new / name)
@@ -36,10 +39,10 @@ def publish(plan: Plan, tally: Tally, manifests: list[Path]) -> str:
         new.rename(target)
     finally:
         shutil.rmtree(new, ignore_errors=True)
-    _clear_away(old, target)
-    edited.record(plan)
-    _prune(plan, manifests)
-    closing = _closing(plan, tally, bool(manifests))
+    _clear_away(old, target, ours)
+    edited.record(plan, bool(packs))
+    _prune(plan, [*manifests, *of_packs])
+    closing = _closing(plan, tally, bool(manifests), packs)
     Receipt.of(plan, bool(manifests), closing).keep(plan)
     return "".join(f"Note: {each}\n" for each in (*rescued, *_versions(plan, editions))) + closing
 
@@ -56,21 +59,45 @@ def _add_letters(plan: Plan, tally: Tally, manifests: list[Path], folder: Path) 
     if {person: each.file for person, each in editions.items()} != tally.letters:
         raise _start_again(manifests, "The letters do not match the roster")
     editions = {each: editions[each] for each in tally.letters}
-    cache = LetterCache(plan.letter_cache, plan.renderer, plan.sealed_letter)
-    folder.mkdir()
-    used = list(map(cache.path, editions.values()))
-    for edition, source, sha256 in zip(editions.values(), used, file_digests(used), strict=True):
-        if sha256 != edition.sha256:
-            raise _start_again(manifests, f"The cached letter {edition.file} is damaged")
-        try:
-            os.link(source, f"{folder}/{edition.file}")
-        except FileExistsError:
-            raise Failure(f"This disk takes {edition.file} for another letter's name.") from None
-        except OSError:  # another disk, or one without links
-            shutil.copyfile(source, folder / edition.file)
+    _link(plan, plan.letter_cache, editions.values(), manifests, folder)
     save(plan.work / EDITIONS, editions)
-    cache.keep_only(set(used))
     return editions
+
+
+def _add_packs(plan: Plan, manifests: list[Path], editions: Editions, folder: Path) -> Packs:
+    packs = dict(sorted(each for path in manifests for each in load(path, Packs).items()))
+    held = (each for pack in packs.values() for each in pack.letters.items())
+    if any(who not in editions or editions[who].sha256 != sha256 for who, sha256 in held):
+        raise _start_again(manifests, "The packs do not match the letters")
+    if packs:
+        _link(plan, plan.pack_cache, packs.values(), manifests, folder)
+    elif editions:
+        shutil.rmtree(plan.pack_cache, ignore_errors=True)
+    save(plan.work / PACKS, packs)
+    return packs
+
+
+def _link(
+    plan: Plan,
+    cached: Path,
+    wanted: Collection[Edition | Pack],
+    manifests: list[Path],
+    folder: Path,
+) -> None:
+    """From the cache, which keeps no others."""
+    cache = LetterCache(cached, plan.renderer, plan.sealed_letter)
+    folder.mkdir()
+    used = list(map(cache.path, wanted))
+    for each, source, sha256 in zip(wanted, used, file_digests(used), strict=True):
+        if sha256 != each.sha256:
+            raise _start_again(manifests, f"The cached letter {each.file} is damaged")
+        try:
+            os.link(source, f"{folder}/{each.file}")
+        except FileExistsError:
+            raise Failure(f"This disk takes {each.file} for another letter's name.") from None
+        except OSError:  # another disk, or one without links
+            shutil.copyfile(source, folder / each.file)
+    cache.keep_only(set(used))
 
 
 def _feedback(plan: Plan, editions: Editions) -> bytes:
@@ -95,20 +122,26 @@ def _start_again(manifests: list[Path], fault: str) -> Failure:
     return Failure(f"{fault}, so nothing was published. Run the command again.")
 
 
-def _clear_away(old: Path, target: Path) -> None:
+def _clear_away(old: Path, target: Path, ours: tuple[str, ...]) -> None:
     """Finish a swap, even an interrupted one. Files that the user put beside the outputs stay."""
     if old.exists() and not target.exists():
         old.rename(target)
     elif old.exists():
         for path in old.iterdir():
-            if path.name not in (*REPORT_FILES, LETTERS) and not (target / path.name).exists():
+            if path.name not in ours and not (target / path.name).exists():
                 path.rename(target / path.name)
         shutil.rmtree(old)
 
 
 def _prune(plan: Plan, manifests: list[Path]) -> None:
     """Drop what earlier inputs left in the cache, such as a leaver's data."""
-    kept = {plan.keys, plan.letter_cache, plan.shards, *(each.parent for each in manifests)}
+    kept = {
+        plan.keys,
+        plan.letter_cache,
+        plan.pack_cache,
+        plan.shards,
+        *(each.parent for each in manifests),
+    }
     for path in [*plan.work.iterdir(), *plan.shards.glob("*")]:
         if path.is_dir() and path not in kept:
             shutil.rmtree(path)
@@ -134,10 +167,13 @@ def _versions(plan: Plan, editions: Editions) -> Iterator[str]:
         )
 
 
-def _closing(plan: Plan, tally: Tally, letters: bool) -> str:
+def _closing(plan: Plan, tally: Tally, letters: bool, packs: Packs) -> str:
     assessed = len(tally.letters)
     written = f"{counted(assessed, 'letter')}, " if letters else "no letters, "
+    written += f"{counted(len(packs), 'team pack')}, " * bool(packs)
     lines = [f"Note: {notice}" for notice in tally.notices]
+    if doubted := [f"{boss}, as {each.doubt}" for boss, each in packs.items() if each.doubt]:
+        lines.append(f"Note: `send` will hold the pack of {some(doubted, 3)}.")
     if plan.frozen:
         lines.append("Note: the period is approved, so its model was not fitted again.")
     lines.append(

@@ -16,7 +16,17 @@ from appraisal.base.storage import digest, file_digests, fingerprint, is_litter,
 from appraisal.config.file import load_config
 from appraisal.pipeline.plan import Plan
 from appraisal.records.edition import Editions
-from appraisal.records.files import EDITIONS, EVIDENCE, LETTERS, MODEL, OVERVIEW, REPORT_FILES
+from appraisal.records.files import (
+    EDITIONS,
+    EVIDENCE,
+    LETTERS,
+    MODEL,
+    OVERVIEW,
+    PACKS,
+    REPORT_FILES,
+    TEAMS,
+)
+from appraisal.records.packs import Packs
 
 _NOTHING = digest(b"")  # an output that could not be made
 
@@ -34,7 +44,7 @@ class Receipt:
 
     @classmethod
     def of(cls, plan: Plan, letters: bool, closing: str) -> Receipt:
-        names = [*EVIDENCE, *REPORT_FILES, *[EDITIONS] * letters]
+        names = [*EVIDENCE, *REPORT_FILES, *[EDITIONS, PACKS] * letters]
         hashes = dict(zip(names, _digests(plan.work, names), strict=True))
         sources = plan.sources if letters else None
         return cls(plan.evidence, sources, hashes, "", "", closing, plan.refit, plan.reissue)
@@ -42,7 +52,7 @@ class Receipt:
     def keep(self, plan: Plan) -> None:
         """As that of this plan, and of the files as they now stand."""
         path = receipt_path(plan, self.sources is not None)
-        times = _times(plan.work, self.hashes), _times(plan.published, _outputs(plan.published))
+        times = _times(plan.work, self.hashes), _times(plan.published, _outputs(plan))
         now = replace(
             self, evidence=plan.evidence, sources=self.sources and plan.sources, refit=plan.refit,
             reissue=plan.reissue, cached_at=times[0], published_at=times[1],
@@ -58,7 +68,7 @@ class Receipt:
         )
 
     def outputs_intact(self, plan: Plan) -> bool:
-        found = _outputs(plan.published)
+        found = _outputs(plan)
         if self.published_at == _times(plan.published, found):
             return True
         with suppress(OSError, ValueError):
@@ -70,11 +80,13 @@ class Receipt:
 
     def letters_cached(self, plan: Plan) -> bool:
         cached = os.listdir(plan.letter_cache) if plan.letter_cache.is_dir() else []
-        return len(cached) >= len({*_outputs(plan.published)} - {*REPORT_FILES})
+        return len(cached) >= len(_pdfs(plan.published, LETTERS))
 
     def output_hashes(self, plan: Plan) -> dict[str, str | None]:
         editions = load(plan.work / EDITIONS, Editions).values() if self.sources else ()
         letters = {f"{LETTERS}/{edition.file}": edition.sha256 for edition in editions}
+        packs = load(plan.work / PACKS, Packs).values() if self.sources else ()
+        letters |= {f"{TEAMS}/{pack.file}": pack.sha256 for pack in packs}
         made = {name: self.hashes.get(name) for name in REPORT_FILES}  # older software made fewer
         return {name: each for name, each in made.items() if each != _NOTHING} | letters
 
@@ -127,12 +139,18 @@ def is_released(plan: Plan, release: Release) -> bool:
     return plan.frozen or (plan.work / MODEL).read_bytes() == release.read(MODEL)
 
 
-def _outputs(folder: Path) -> list[str]:
-    letters = os.listdir(folder / LETTERS) if (folder / LETTERS).is_dir() else []
+def _outputs(plan: Plan) -> list[str]:
+    folder = plan.published
     return [
         *(name for name in REPORT_FILES if name != OVERVIEW or (folder / name).exists()),
-        *(f"{LETTERS}/{name}" for name in sorted(letters) if not is_litter(name)),
+        *_pdfs(folder, LETTERS),
+        *(_pdfs(folder, TEAMS) if plan.config.columns.manager_id else ()),
     ]
+
+
+def _pdfs(published: Path, kind: str) -> list[str]:
+    names = os.listdir(published / kind) if (published / kind).is_dir() else []
+    return [f"{kind}/{name}" for name in sorted(names) if not is_litter(name)]
 
 
 def _digests(folder: Path, names: Iterable[str]) -> list[str | None]:

@@ -12,24 +12,27 @@ from appraisal.base.storage import as_json, load, replacing, save, write
 from appraisal.letters.cache import LetterCache
 from appraisal.letters.issuing import issue
 from appraisal.letters.markup import Markup
+from appraisal.letters.packing import Packer
 from appraisal.letters.pdf.printer import Printer, no_glyph
 from appraisal.letters.proofs import Proofs
 from appraisal.pipeline import publishing
-from appraisal.records.assessment import read_assessments
-from appraisal.records.brief import Pack
+from appraisal.records.assessment import assessments_at, read_assessments
+from appraisal.records.card import Deck
 from appraisal.records.edition import Editions
 from appraisal.records.feedback import line_of
 from appraisal.records.files import MODEL
 from appraisal.records.model import Model
+from appraisal.records.packs import Team
 from appraisal.records.tally import Tally
-lazy from appraisal.letters.briefs import packs
+lazy from appraisal.assess.teams import teams as teams_of
+lazy from appraisal.letters.cards import decks
 lazy from appraisal.letters.pdf.whole import WholeLayout
 lazy from appraisal.pipeline.jobs import Job
 lazy from appraisal.pipeline.outcome import Outcome
 lazy from appraisal.report.analysis import analysis as described
 lazy from appraisal.report.findings import Findings
 lazy from appraisal.report.pages.overview import overview_html
-lazy from appraisal.report.pages.people import unrated_pack
+lazy from appraisal.report.pages.people import unrated_deck
 lazy from appraisal.report.pages.summary import summary_html
 lazy from appraisal.report.results import results_csv
 lazy from appraisal.report.sheets import Sheets
@@ -39,7 +42,6 @@ lazy from appraisal.report.working.page import working_html
 
 
 def _outcome(job: Job) -> Outcome:
-
     return Outcome.planned(job.plan, list(job.inputs.values()))
 
 
@@ -99,32 +101,32 @@ def approved_model(job: Job, model: Path) -> str:
     return f"The model is that of the release with the hash {job.plan.approved}."
 
 
-def assess(job: Job, assessed: Path, advice: Path) -> str:
-    outcome = _outcome(job)
+def assess(job: Job, assessed: Path, advice: Path, teams: Path) -> str:
+    outcome, starts = _outcome(job), {}
     with replacing(assessed) as whole, replacing(advice) as aims:
         for person in outcome.assessments():
+            starts[person.id] = whole.tell()
             whole.write(as_json(person) + b"\n")
             aims.write(as_json(line_of(person, outcome.config.grades, outcome.model)) + b"\n")
+    save(teams, list(teams_of(outcome.config, outcome.people, starts)))
     return "\n".join(f"{n:,} {why}" for why, n in outcome.people["status"].value_counts().items())
 
 
-def briefs(job: Job, briefs: Path) -> str:
-
+def cards(job: Job, cards: Path) -> str:
     plan = job.plan
     markup = Markup(plan.config, load(job.inputs["model"], Model), plan.read_design())
     people = read_assessments(job.inputs["assessed"])
-    save(briefs, found := list(packs(markup, people, report_language(plan.config))))
+    save(cards, found := list(decks(markup, people, report_language(plan.config))))
     return f"{counted(sum(len(each.ids) for each in found), 'card')}."
 
 
 def report(job: Job, **outputs: Path) -> str:
-
     outcome = _outcome(job)
     found = Findings(outcome.report)
-    packs = [*load(job.inputs["briefs"], list[Pack]), *unrated_pack(outcome.report, outcome.cells)]
+    decks = [*load(job.inputs["cards"], list[Deck]), *unrated_deck(outcome.report, outcome.cells)]
     write(outputs["results"], results_csv(outcome.config, outcome.people))
     write(outputs["findings"], as_json(found.as_json(), indent=1) + b"\n")
-    write(outputs["summary"], summary_html(found, packs).encode())
+    write(outputs["summary"], summary_html(found, decks).encode())
     write(outputs["overview"], overview_html(found).encode())
     with replacing(outputs["workbook"]) as file:
         write_workbook(Sheets(found), file, scratch=job.plan.work)
@@ -134,7 +136,6 @@ def report(job: Job, **outputs: Path) -> str:
 
 
 def working(job: Job, analysis: Path, working: Path) -> str:
-
     outcome = _outcome(job)
     write(analysis, as_json(described(outcome.config, outcome.model), indent=1) + b"\n")
     write(working, working_html(outcome.config, outcome.model, outcome.basis).encode())
@@ -171,7 +172,26 @@ def letters(job: Job, manifest: Path) -> str:
     return f"{printer.printed:,} rendered, {len(editions) - printer.printed:,} unchanged."
 
 
+def packs(job: Job, manifest: Path) -> str:
+    plan, found = job.plan, {}
+    editions = {k: v for each in job.lists["manifests"] for k, v in load(each, Editions).items()}
+    markup = Markup(plan.config, load(job.inputs["model"], Model), plan.read_design())
+    printed, cache = (
+        LetterCache(each, plan.renderer, plan.sealed_letter)
+        for each in (plan.letter_cache, plan.pack_cache)
+    )
+    packer = Packer(Printer(markup), lambda who: printed.read(editions[who]))
+    approved, hashes = plan.approved_letters(), {who: e.sha256 for who, e in editions.items()}
+    teams = load(job.inputs["teams"], list[Team])
+    for team in teams[job.wildcards["shard"] - 1 :: job.wildcards["shards"]]:
+        people = assessments_at(job.inputs["assessed"], team.members.values())
+        found[team.manager] = packer.issue(team, people, hashes, approved, cache)
+    save(manifest, found)
+    return f"{counted(len(found), 'pack')}."
+
+
 def publish(job: Job) -> str:
     tally = load(job.inputs["tally"], Tally)
-    job.tell(closing=(closing := publishing.publish(job.plan, tally, job.lists["manifests"])))
+    closing = publishing.publish(job.plan, tally, job.lists["manifests"], job.lists["packs"])
+    job.tell(closing=closing)
     return closing

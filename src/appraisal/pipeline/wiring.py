@@ -189,7 +189,7 @@ class Step:
         return {path.replace(".", "_"): _constant(value) for path, value in found}
 
     def earlier_keys(self, wildcards: object) -> list[str]:
-        keys = [key.path for key in self.identity.before if key.step != "letters"]
+        keys = [key.path for key in self.identity.before if key.step not in ("letters", "packs")]
         return self.wiring.links(keys)
 
     @property
@@ -198,7 +198,8 @@ class Step:
         return self.wiring.plan.shards / self.identity.hash / "{shard}-of-{shards}.json"
 
     def manifests(self, wildcards: object) -> list[str]:
-        shards = self.wiring.shards
+        is_wanted = self.identity.step != "packs" or self.wiring.plan.config.columns.manager_id
+        shards = self.wiring.shards if is_wanted else 0
         names = (f"{n + 1}-of-{shards}.json" for n in range(shards))
         return self.wiring.links(map(self.manifest.with_name, names))
 

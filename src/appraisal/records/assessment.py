@@ -1,6 +1,6 @@
 """One person's finished assessment. Letters word it, and compute nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -85,8 +85,22 @@ class Assessment:
     entity: str = ""  # whose letterhead and signatory they get
     targets: dict[str, Target] = field(default_factory=dict)
     earlier: list[Earlier] = field(default_factory=list)  # oldest first
+    on_appeal: bool = False  # the override is an appeal's
+    # The rest are for the manager, and never for the letter.
+    original: int | None = None  # the grade before any override
+    is_doubted: bool = False  # the results do not bear the grade out
+    usual: int | None = None  # and then what they usually get, unless too many are missing
 
 
 def read_assessments(path: Path, shard: int = 0, shards: int = 1) -> Iterator[Assessment]:
     with path.open("rb") as lines:
         yield from map(adapter(Assessment).validate_json, islice(lines, shard, None, shards))
+
+
+def assessments_at(path: Path, starts: Iterable[int]) -> list[Assessment]:
+    found = []
+    with path.open("rb") as lines:
+        for start in starts:
+            lines.seek(start)
+            found.append(adapter(Assessment).validate_json(lines.readline()))
+    return found

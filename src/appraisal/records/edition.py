@@ -10,13 +10,14 @@ from appraisal.base.dates import Dates
 from appraisal.base.storage import digest, fingerprint
 from appraisal.records.assessment import Assessment, Earlier
 from appraisal.records.model import Model
+from appraisal.records.packs import Packs
 
 # Releases store hashes of these, so a new fact may join only those letters that have it.
 _FACTS = ("name", "family", "department", "manager", "language", "comment", "grade_source", "score")
 _BULLET = re.compile("(?m)^[o·§] ")  # its shape is no fact
 _FURTHER_FACTS = (
     "shown_score", "adjustments", "cap", "cap_reason", "rater", "raters", "goals", "comments",
-    "fields",
+    "fields", "on_appeal",
 )  # fmt: skip
 EARLIER = "results in "
 
@@ -86,3 +87,4 @@ class Approved:
     restyled: frozenset[str] = frozenset()  # who may yet get a new look in the same version
     reissue: bool = False
     before_refit: tuple[int, Model] | None = None  # where the last model was fitted, and that model
+    packs: Packs = field(default_factory=dict)  # the latest of each manager who ever had one

@@ -5,6 +5,7 @@ BANDS, TREES, ROUGH, MODEL = "bands.json", "trees.json", "rough.json", "model.js
 GUIDES, ADVICE, FEEDBACK = "guides.json", "advice.jsonl", "feedback.jsonl"
 ASSESSMENTS, FAIRNESS, EDITIONS = "assessments.jsonl", "fairness.json", "letters.json"
 RESULTS, SETTINGS, LETTERS = "results.csv", "config.json", "letters"
+PACKS, TEAMS = "packs.json", "teams"
 PROTECTED, EARLIER = "protected.json", "earlier.json"  # for the report, and never sealed
 FINDINGS, OVERVIEW = "findings.json", "overview.pdf"
 

@@ -20,7 +20,8 @@ TEXTS = (
     "override_who", "override_when", "override_why",
 )  # fmt: skip
 GRADES = ("rating", "override", "override_was", "previous")
-ALWAYS = -2  # as `Decision.was`: it is an override even if it changes nothing, as in format 1
+# As `Decision.was`, for overrides that count even with the first grade: format 1's, and appeals.
+ALWAYS, ON_APPEAL = -2, -3
 # Where the config names them, there are also `manager_id`, `rater`, `potential`, `entity`, `cap`
 # (the column of the cap that applies), `official` and its `decimals`, and a column for each of:
 COMMENT, ADJUSTMENT = "comment:", "adjustment:"  # and `merging.FIELD`
@@ -70,7 +71,7 @@ class Decision(NamedTuple):
 def is_overridden(people: pd.DataFrame, original: pd.Series[int]) -> pd.Series[bool]:
     """A decision for the grade that was given only confirms it, and lapses if that changes."""
     grade, was = people["override"], people["override_was"]
-    return (grade != NO_GRADE) & (grade != was) & ((grade != original) | (was == ALWAYS))
+    return (grade != NO_GRADE) & (grade != was) & ((grade != original) | (was <= ALWAYS))
 
 
 @dataclass(frozen=True)

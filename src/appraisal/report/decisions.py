@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from appraisal.records.roster import ON_APPEAL
 from appraisal.report.period import Report
 
 
@@ -21,7 +22,7 @@ def decision_rows(report: Report) -> Iterator[Row]:
     names = dict(zip(report.people["id"], report.people["name"], strict=True))
     grades = dict(enumerate(report.config.grades))
     for key, made in report.roster.decisions.items():
-        for grade, who, when, why, was in made:
+        for grade, who, when, why, was in (each for each in made if each.was != ON_APPEAL):
             yield Row(
                 key, names.get(key, key), grades.get(was, ""), grades.get(grade, ""), who, when, why
             )

@@ -80,10 +80,11 @@ class Grouping:
 
     @classmethod
     def of(cls, values: list[str], rows: Ints, words: Words) -> Grouping:
-        _, texts = words.gettext, _banded([values[row] for row in rows], words)
-        pooled = pool_small(texts, _("Other or not stated"), _MOST_GROUPS, words)
+        _, own = words.gettext, [values[row] for row in rows]
+        pooled = pool_small(_banded(own, words), _("Other or not stated"), _MOST_GROUPS, words)
+        names = pd.Series(own).groupby(pooled).max().sort_values(kind="stable").index  # as bands go
         places = np.full(len(values), -1)
-        places[rows], names = pd.factorize(pooled, sort=True)
+        places[rows] = names.get_indexer(pd.Index(pooled))
         return cls(names.tolist(), places)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from appraisal.assess.group import belied
+from appraisal.assess.group import belied, has_results
 from appraisal.assess.scoring import signed
 from appraisal.config.settings import Config
 from appraisal.maths import ordinal
@@ -59,7 +59,7 @@ def _of_family(
     config: Config, fitted: FamilyModel, guide: Guide, values: pd.DataFrame, people: pd.DataFrame
 ) -> pd.DataFrame:
     results, grades = signed(fitted.scales, values), people["rating"].to_numpy()
-    is_known = np.array(fitted.weighting.fused) @ ~np.isnan(results) >= 0.5 - 1e-9
+    is_known = has_results(fitted, results)
     is_unusual, conflicts = np.zeros(len(grades), np.bool_), np.zeros(len(grades))
     usual, chances = np.full(len(grades), NO_GRADE), np.ones(len(grades))
     if guide.likelihood:

@@ -46,6 +46,12 @@ class Words:
         _ = self.gettext
         return self.book.branch(scale, values, _("(missing)"))
 
+    def standings(self) -> list[str]:
+        """From a letter that has not gone, to an appeal that is decided."""
+        _ = self.gettext
+        answers = [_("Not sent"), _("Waiting"), _("Receipt confirmed"), _("Declined to sign")]
+        return [*answers, _("Appeal open"), _("Appeal upheld"), _("Appeal rejected")]
+
     def status(self, status: str) -> str:
         _ = self.gettext
         if status.startswith(EXCLUDED):

@@ -8,6 +8,7 @@ from html import escape
 from itertools import product, zip_longest
 from typing import Any
 
+from appraisal.archive.progress import Progress
 from appraisal.archive.release import Approval
 from appraisal.base.software import TEMPLATES
 from appraisal.base.text import width
@@ -20,6 +21,7 @@ from appraisal.pipeline.outcome import Outcome
 from appraisal.records.assessment import Assessment
 from appraisal.records.model import SMALLEST_GROUP
 from appraisal.records.roster import ABSENT, EXCLUDED, NO_GRADE, NOT_RATED
+from appraisal.review.chronicle import chronicle
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,15 @@ class Explanation:
     """`for_hr` adds what is not for the employee: the private reason for an override."""
 
     def __init__(
-        self, outcome: Outcome, row: int, approval: Approval | None, language: str, for_hr: bool
+        self,
+        outcome: Outcome,
+        row: int,
+        approval: Approval | None,
+        language: str,
+        for_hr: bool,
+        progress: Progress | None = None,
     ) -> None:
+        self.progress = progress
         self.outcome, self.row, self.approval, self.for_hr = outcome, row, approval, for_hr
         self.config, self.book = outcome.config, outcome.markup.books.of(language)
         self.person: dict[str, Any] = dict(outcome.people.iloc[row])
@@ -55,6 +64,9 @@ class Explanation:
             yield Section(_("The grade"), list(self.grade(wording, assessed)))
         else:
             yield Section(_("The grade"), [self.no_grade()])
+        who = self.person["id"]
+        if steps := self.progress and chronicle(self.progress, who, self.book, self.for_hr):
+            yield Section(_("History"), [f"{day}: {text}" for day, text in steps])
         hashes = [f"{path}: {sha256}" for path, sha256 in self.outcome.files.items()]
         yield Section(_("Source files (SHA-256)"), hashes)
 
@@ -165,11 +177,18 @@ class Explanation:
         )
         if person.grade_source == "override":
             if facts["original"] != NO_GRADE:
-                yield _("Before calibration it was {grade}.", grade=grades[facts["original"]])
+                first = grades[facts["original"]]
+                if person.on_appeal:
+                    yield _("At first it was {grade}.", grade=first)
+                else:
+                    yield _("Before calibration it was {grade}.", grade=first)
             who, when = facts["override_who"], facts["override_when"]
             with suppress(ValueError):
                 when = self.book.date(datetime.fromisoformat(when).date())
-            yield _("Calibrated by {person} on {date}.", person=who, date=when)
+            if person.on_appeal:
+                yield _("The appeal was decided by {person} on {date}.", person=who, date=when)
+            else:
+                yield _("Calibrated by {person} on {date}.", person=who, date=when)
             if self.for_hr:
                 yield f"Private reason, which the PDF leaves out: {facts['override_why']}"
                 for old in reversed(self.outcome.roster.superseded.get(person.id, [])):

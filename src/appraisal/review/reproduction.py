@@ -13,12 +13,14 @@ from dataclasses import dataclass, field, replace
 from multiprocessing import get_context
 
 from appraisal.archive.release import Release
+from appraisal.assess.teams import teams
 from appraisal.base import software, system
 from appraisal.base.errors import Failure, InputError, counted, some
 from appraisal.base.progress import Progress
-from appraisal.base.storage import as_json, parse
+from appraisal.base.storage import as_json, digest, parse
 from appraisal.config.settings import Config
 from appraisal.letters.issuing import batches, issue
+from appraisal.letters.packing import Packer
 from appraisal.letters.pdf.printer import Printer
 from appraisal.letters.proofs import Proofs
 from appraisal.pipeline.outcome import Outcome
@@ -52,6 +54,7 @@ def reproduce(release: Release, progress: Progress) -> str:
         found.different.append(f"{RESULTS} comes out differently")
     _compare_model(release, sealed, found)
     _compare_letters(release, sealed, found, progress)
+    _compare_packs(release, sealed, found)
     if found.different:
         raise Failure(*(f"{release.folder}: {each}." for each in found.different))
     said = f"{release.folder} reproduces: {', and '.join(found.same)}."
@@ -116,6 +119,28 @@ def _compare_letters(
         why = f", as the renderer differs: {some(changed)}" if changed else ""
         found.not_compared.append(f"the letters' bytes{why}")
     _compare_carried(release, {k: e for k, e in editions.items() if k not in own}, found)
+
+
+def _compare_packs(release: Release, sealed: Outcome, found: Comparison) -> None:
+    """Each must hold its manager's reports' letters, and no others."""
+    if not (packs := release.packs()):
+        return
+    editions, people = release.editions(), {each.id: each for each in sealed.assessments()}
+    is_exact = is_installed(release) and release.approval.renderer == software.renderer()
+    packer = Packer(Printer(sealed.markup), lambda who: release.letter(editions[who].sha256))
+    wrong = set(packs)
+    for team in teams(sealed.config, sealed.people, dict.fromkeys(people, 0)):
+        pack, own = packs.get(team.manager), [people[who] for who in team.members]
+        if not pack or pack.letters != {who: editions[who].sha256 for who in team.members}:
+            wrong.add(team.manager)
+        elif not (is_exact and pack.made_in == release.number) or pack.sha256 == digest(
+            packer.pdf(team, own, packer.html(team, own, pack.version))
+        ):
+            wrong.remove(team.manager)
+    if wrong:
+        found.different.append(f"these packs come out differently: {some(sorted(wrong), 20)}")
+    else:
+        found.same.append(f"{counted(len(packs), 'pack')} with the same letters")
 
 
 def _compare_carried(release: Release, carried: Editions, found: Comparison) -> None:

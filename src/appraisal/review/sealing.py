@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -27,7 +27,7 @@ from appraisal.base.project import CONFIG
 from appraisal.base.storage import as_json, save, write
 from appraisal.pipeline.plan import Plan
 from appraisal.pipeline.receipt import Receipt, receipt_path
-from appraisal.records.files import EDITIONS, EVIDENCE, FORMAT, LETTERS, SETTINGS
+from appraisal.records.files import EDITIONS, EVIDENCE, FORMAT, LETTERS, PACKS, SETTINGS, TEAMS
 
 
 def seal(plan: Plan, receipt: Receipt, by: str) -> Release:
@@ -95,15 +95,16 @@ def _records(plan: Plan, approval: Approval, last: Release | None) -> Iterator[t
     yield APPROVAL, as_json(approval, indent=1)
     yield SETTINGS, as_json(plan.settings, indent=1)
     yield CONFIG, plan.project.config_file.read_bytes()
-    yield from ((name, (plan.work / name).read_bytes()) for name in (*EVIDENCE, EDITIONS))
+    yield from ((name, (plan.work / name).read_bytes()) for name in (*EVIDENCE, EDITIONS, PACKS))
     yield from ((f"templates/{name}", data) for name, data in plan.read_design().files.items())
     if last and plan.frozen:
         yield from ((f"{FITTED_FROM}/{name}", data) for name, data in last.fitted_from().items())
 
 
-def _copy_outputs(plan: Plan, names: Iterable[str], payload: Path) -> None:
+def _copy_outputs(plan: Plan, names: Collection[str], payload: Path) -> None:
     """The very files that were reviewed."""
-    (payload / LETTERS).mkdir()
+    for folder in {LETTERS, TEAMS} & {name.partition("/")[0] for name in names}:
+        (payload / folder).mkdir()
     published = str(plan.published)
     for name in names:
         shutil.copyfile(f"{published}/{name}", f"{payload}/{name}")

@@ -1,4 +1,6 @@
 from appraisal.archive.keys import trusted
+from appraisal.archive.ledger import open_ledger
+from appraisal.archive.progress import Progress
 from appraisal.archive.release import Archive, Release
 from appraisal.archive.verification import signature_faults
 from appraisal.base.errors import Failure
@@ -27,11 +29,22 @@ def main(id: str, pdf: str | None, release: int | None, period: str | None) -> N
         raise Failure(*problems)
     approval = sealed.approval if sealed else None
     row = outcome.row_of(id)
-    print(Explanation(outcome, row, approval, "en", for_hr=True).text())
+    progress = _progress(archive, outcome.config.period)
+    print(Explanation(outcome, row, approval, "en", True, progress).text())
     if pdf is not None:
         language = outcome.people["language"].iloc[row] or outcome.config.language
         print()
-        write_pdf(pdf, "explanation", id, Explanation(outcome, row, approval, language, False).pdf)
+        theirs = Explanation(outcome, row, approval, language, False, progress)
+        write_pdf(pdf, "explanation", id, theirs.pdf)
+
+
+def _progress(archive: Archive, period: str) -> Progress | None:
+    try:
+        with open_ledger(archive, period) as ledger:
+            return Progress(chain, ledger) if (chain := archive.releases(period)) else None
+    except Failure as failure:
+        note(f"their history is left out. {failure}")
+        return None
 
 
 def _sealed_name(archive: Archive, period: str | None) -> str:

@@ -71,7 +71,6 @@ def _example(name: str) -> dict[str, bytes]:
 def _from_tables(
     project: Path, tables: list[str], language: str | None, settings: dict[str, str | None]
 ) -> None:
-
     asking = sys.stdin.isatty() and sys.stdout.isatty()
     locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
     language = language or ("zh" if locale.startswith("zh") else None)

@@ -2,11 +2,12 @@ from collections import deque
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from time import sleep
 from typing import Any
 
-from appraisal.archive.ledger import open_ledger
-from appraisal.archive.release import Archive
+from appraisal.archive.ledger import LETTER, PACK, REMINDER, Kind, open_ledger
+from appraisal.archive.release import Archive, Release
 from appraisal.archive.verification import require_intact
 from appraisal.base.addresses import mailbox
 from appraisal.base.errors import Failure, InputError, counted, quoted
@@ -15,20 +16,22 @@ from appraisal.cli.terminal import HERE, asked, bar, note
 from appraisal.config.file import load_config
 from appraisal.config.settings import Mail
 from appraisal.i18n.phrases import Phrasebooks
+from appraisal.mail.audience import Audience
 from appraisal.mail.carrier import Carrier
-from appraisal.mail.carriers import carrier_for
+from appraisal.mail.carriers import carrier_for, own_folder
 from appraisal.mail.dispatch import Dispatch
 from appraisal.mail.drafts import Drafts
-from appraisal.mail.holds import outdated
+from appraisal.mail.holds import Changes
 from appraisal.mail.message import Composer
 from appraisal.mail.pacing import Pace
+from appraisal.mail.paper import print_out
 from appraisal.mail.passwords import read_passwords
-from appraisal.mail.sending import Mailing
+from appraisal.mail.sending import NOUNS, Mailing
 from appraisal.pipeline.periods import in_period
 from appraisal.pipeline.plan import Plan
 from appraisal.pipeline.receipt import current_plan, is_released
 lazy from appraisal.base.system import require_renderer
-lazy from appraisal.mail.trial import fictional_letters
+lazy from appraisal.mail.trial import fictional_mail
 
 _TRIAL_PASSWORD = "trial"
 _LONG_PAUSE = 5  # seconds
@@ -44,42 +47,79 @@ class Options:
     received: list[str]
     arrived: bool | None
     take_as: str | None
+    to: str
+    remind: bool
+    paper: str | None
+    teams: list[str]
+    departments: list[str]
+
+    @property
+    def kind(self) -> Kind:
+        return PACK if self.to == "managers" else REMINDER if self.remind else LETTER
 
 
 def main(period: str | None, **given: Any) -> None:
     options, config = Options(**given), load_config(project := in_period(HERE, period))
-    carrier = None if options.dry_run else carrier_for(project, config.mail, options.drafts, note)
+    if options.paper is not None and (options.drafts is not None or options.trial is not None):
+        raise InputError("--paper goes with neither --drafts nor --trial. Leave one out.")
+    is_mailed = not options.dry_run and options.paper is None
+    carrier = carrier_for(project, config.mail, options.drafts, note) if is_mailed else None
     if options.trial is not None:
-        _trial(project, config.mail, carrier, options.trial)
+        _trial(project, config.mail, carrier, options.trial, options.kind)
         return
+    folder = None if options.paper is None else own_folder(project, options.paper)
     with project.lock(note, config.shared):
         archive = Archive(project.archive)
         require_intact(release := archive.required(config.period))
-        if not release.config.columns.email:
-            raise InputError("Name the `email` column under `columns`, then run, approve and send.")
-        current = _current(project)
+        _require_columns(release, options)
+        current, audience = (
+            _current(project),
+            Audience.of(release, options.teams, options.departments),
+        )
         with open_ledger(archive, config.period, writing=not options.dry_run) as ledger:
-            mailing = Mailing(release, ledger)
-            _settle(mailing, config.mail.server, options)
+            mailing = Mailing(release, ledger, options.kind, audience)
+            if _settle(mailing, config.mail.server, options):
+                mailing = Mailing(release, ledger, options.kind, audience)
+            if folder:
+                mailing.on_paper(options.resend)
             plan = _look(current, mailing, config.mail, options)
             due = mailing.due(options.resend, options.retry_refused)
             for line in mailing.superseded(due):
                 print(f"Note: {line}")
-            if not carrier:
+            if options.dry_run:
                 listed = (f"{who}\t{mailing.address(who)}" for who in due)
                 print(*listed, *mailing.outstanding(options.resend), sep="\n")
-                letters = counted(len(due), "letter")
-                print(f"Would send {letters} of {release.folder}. Nothing was sent.")
+                what = f"{'print' if folder else 'send'} {counted(len(due), mailing.noun)}"
+                print(f"Would {what} of {release.folder}. Nothing was sent.")
                 return
             if isinstance(carrier, Drafts):
-                carrier.taken = mailing.drafts()
+                carrier.taken = mailing.files()
             try:
-                mailing.ask_again(options.resend)
-                _send(plan, mailing, config.mail, carrier, due)
+                if carrier:
+                    mailing.ask_again(options.resend)
+                    _send(plan, mailing, config.mail, carrier, due)
+                elif folder:
+                    _print(mailing, due, folder)
             finally:
                 ledger.bear_witness()
             if outstanding := list(mailing.outstanding(options.resend)):
                 raise Failure(*outstanding)
+
+
+def _require_columns(release: Release, options: Options) -> None:
+    roles, again = release.config.columns, "under `columns`, then run, approve and send"
+    if not roles.email and options.paper is None:
+        raise InputError(f"Name the `email` column {again}. Or print letters with --paper FOLDER.")
+    if options.kind == PACK and not roles.manager_id:
+        raise InputError(f"Packs need each manager's id. Name the `manager_id` column {again}.")
+
+
+def _print(mailing: Mailing, due: list[str], folder: Path) -> None:
+    earlier = mailing.gone()
+    for path, count in print_out(mailing, due, folder):
+        print(f"{path}: {counted(count, 'letter')}")
+    letters = counted(len(due), "letter counts", "letters count")
+    print(f"{letters} as handed out. {earlier:,} had been before.")
 
 
 def _current(project: Project) -> Plan | InputError:
@@ -90,9 +130,9 @@ def _current(project: Project) -> Plan | InputError:
         return error
 
 
-def _settle(mailing: Mailing, server: str, options: Options) -> None:
-    """Stops unless the ledger says truly who has had their letter."""
-    ledger = mailing.ledger
+def _settle(mailing: Mailing, server: str, options: Options) -> bool:
+    """Stops unless the ledger says truly who has had their letter. Says if it had to be told."""
+    ledger, rows = mailing.ledger, len(mailing.ledger.rows)
     ledger.present = server
     ledger.require_releases()
     if why := mailing.behind():
@@ -119,6 +159,7 @@ def _settle(mailing: Mailing, server: str, options: Options) -> None:
         if arrived is not None:
             mailing.settle(server, arrived)
         mailing.confirm(options.received)
+    return len(ledger.rows) > rows
 
 
 def _look(
@@ -133,10 +174,13 @@ def _look(
     try:
         if isinstance(plan, InputError):
             raise plan
-        if heading := settings.password_column:
+        is_locked = options.paper is None and not options.remind
+        if is_locked and (heading := settings.password_column):
             mailing.lock_with(read_passwords(plan, release, heading), heading)
         if has_changed:
-            mailing.held |= outdated(plan, release, mailing.editions)
+            changes = Changes(plan, release)
+            mailing.held |= changes.of_addresses(mailing.editions) if options.paper is None else {}
+            mailing.held |= dict(changes.of_packs()) if options.kind == PACK else changes.untrue
     except InputError as error:
         raise InputError(
             f"Nothing was sent, since the letters could not be compared with the input.\n{error}"
@@ -152,7 +196,7 @@ def _send(
     dispatch = Dispatch(
         carrier,
         Pace(limits, mailing.times(carrier.name), partial(_pause, plan)),
-        partial(mailing.message, Composer(books, settings.sender)),
+        partial(mailing.message, Composer(books, settings, mailing.kind)),
         partial(mailing.record, carrier.name),
         tried_before={who for who in due if mailing.state(who) == "deferred"},
     )
@@ -162,14 +206,13 @@ def _send(
             for _ in bar("sending")(dispatch.send(due), len(due)):
                 sent += 1
     except Failure as failure:
-        left = counted(len(mailing.due([], False)), "letter is", "letters are")
+        left = counted(len(mailing.due([], False)), f"{mailing.noun} is", f"{mailing.noun}s are")
         raise type(failure)(
-            f"{failure}\n{left} still due. `appraisal send` goes on where it stopped."
+            f"{failure}\n{left} still due. The same command goes on where it stopped."
         ) from None
     finally:
-        done = (
-            f"Sent {counted(sent, 'letter')}" if carrier.name else f"Wrote {counted(sent, 'draft')}"
-        )
+        done = "Sent" if carrier.name else "Wrote"
+        done += f" {counted(sent, mailing.noun if carrier.name else 'draft')}"
         print(f"{done} of {mailing.release.folder}. {earlier:,} had gone before.")
 
 
@@ -181,20 +224,21 @@ def _pause(plan: Plan | None, seconds: float) -> None:
         plan.require_unchanged()
 
 
-def _trial(project: Project, settings: Mail, carrier: Carrier | None, written: str) -> None:
-
+def _trial(
+    project: Project, settings: Mail, carrier: Carrier | None, written: str, kind: Kind
+) -> None:
     if not (address := mailbox(written)):
         raise InputError(f"--trial: {quoted(written)} is not one address, like you@example.org.")
     require_renderer()
-    plan, password = current_plan(project), _TRIAL_PASSWORD * bool(settings.password_column)
-    composer = Composer(
-        Phrasebooks(plan.config, plan.read_design().files), settings.sender, "Trial - "
-    )
+    plan = current_plan(project)
+    password = _TRIAL_PASSWORD * bool(settings.password_column and kind != REMINDER)
+    books = Phrasebooks(plan.config, plan.read_design().files)
+    composer = Composer(books, settings, kind, "Trial - ")
     messages = {
-        edition.file: composer.compose(address, vars(person), edition, pdf, password)
-        for (person, _, edition), pdf in fictional_letters(plan)
+        edition.file: composer.compose(address, person, edition, pdf, password)
+        for person, edition, pdf in fictional_mail(plan, as_pack=kind == PACK)
     }
-    letters = counted(len(messages), "fictional letter")
+    letters = counted(len(messages), f"fictional {NOUNS[kind]}")
     if not carrier:
         print(f"Would send {letters} to {address}. Nothing was sent.")
         return

@@ -2,10 +2,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from appraisal.archive import keys
+from appraisal.archive.register import Register
 from appraisal.archive.release import TAG_MANIFEST, Archive, Release
 from appraisal.archive.trust import hash_given
 from appraisal.archive.verification import chain_faults, faults, package_faults
-from appraisal.base.errors import Failure
+from appraisal.base.errors import Failure, counted
 from appraisal.base.periods import same_period
 from appraisal.base.project import Project
 from appraisal.cli.terminal import HERE, asked, bar, note
@@ -34,6 +35,14 @@ def main(
     problems = [fault for release in found for fault in faults(release, trusted)]
     problems += [fault for chain in chains for fault in chain_faults(chain, not single)]
     problems += dict.fromkeys(fault for release in found for fault in package_faults(release))
+    registers = [] if problems else [Register(chain) for chain in chains if chain and not alone]
+    problems += [fault for each in registers for fault in each.faults(trusted)]
+    problems += [
+        f"{each.path} ends in lines that nobody signed. They count for nothing, and go when "
+        "something is next recorded."
+        for each in registers
+        if each.has_unsigned_lines
+    ]
     if start and not any(_hash(release).startswith(start) for release in found):
         problems.append(f"No release has the hash {expect}. It was removed, or made again.")
     if problems:
@@ -41,13 +50,14 @@ def main(
     for release in found:
         by, at = release.approval.by, release.approval.at
         print(f"{release.folder} is intact. Approved by {by} at {at}: {release.hash}")
+    for each in (each for each in registers if each.size):
+        print(f"{each.path} is intact, with {counted(each.size, 'entry', 'entries')}.")
     if reproduce or archived_software:
         last = max(found, key=lambda e: (e.approval.at, e.approval.serial, e.approval.number))
         print(_reproduce(last, archived_software, key))
 
 
 def _reproduce(release: Release, agreed: bool, key: list[str]) -> str:
-
     if reproduction.is_installed(release):
         return reproduction.reproduce(release, bar("reproducing"))
     made_with = release.approval.software

@@ -112,7 +112,6 @@ def _book(data: bytes, path: str) -> Book | None:
 
 def _compound_book(data: bytes, path: str) -> Book:
     # These are seldom needed. xlrd's own reader of the container never leaves a damaged one.
-
     container = olefile.OleFileIO(io.BytesIO(data))
     if container.exists("EncryptedPackage"):
         raise _locked(path)

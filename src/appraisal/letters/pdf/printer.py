@@ -6,10 +6,9 @@ from functools import cache, partial
 
 from appraisal.base import system
 from appraisal.base.errors import InputError, Remarks, quoted
-from appraisal.letters.design import STYLE
 from appraisal.letters.markup import Markup
 from appraisal.letters.proofs import Proof
-from appraisal.letters.style import Style, installed_fonts
+from appraisal.letters.style import Style, installed_fonts, own_css
 lazy from appraisal.letters.pdf.stacking import Stacker
 lazy from appraisal.letters.pdf.whole import WholeLayout
 
@@ -25,14 +24,12 @@ class Printer:
         self.whole, self.stacker = cache(self._whole), cache(self._stacker)
 
     def _whole(self, style: Style) -> WholeLayout:
-
         for name in installed_fonts(self.markup.config):
             system.require_font(name)
         return WholeLayout(self.markup.css(style), self.markup.design.files)
 
     def _stacker(self, style: Style) -> Stacker:
-
-        return Stacker(self.whole(style), self.markup.design.text(STYLE) or "")
+        return Stacker(self.whole(style), own_css(self.markup.design, style), not style.is_pack)
 
     def pdfs(self, proofs: list[Proof]) -> dict[str, bytes]:
         """By id. Why any is missing is in `remarks`."""
@@ -55,6 +52,17 @@ class Printer:
         person, style = proof.person, self.markup.style(proof.person)
         stacked = self.stacker(style).start(proof.html)
         return stacked or partial(self.document, proof.html, style, person.id)
+
+    def sections(self, html: str, style: Style, manager: str) -> tuple[bytes, list[int]]:
+        """An untagged PDF, and the pages that start with an `h1` of the class `brief`."""
+        if stacked := self.stacker(style).sections(html):
+            return stacked
+        pages = (
+            self.whole(style)
+            .lay_out(html.replace('class="brief"', 'class="brief" style="bookmark-level:1"'))
+            .pages
+        )
+        return self.document(html, style, manager), [n for n, e in enumerate(pages) if e.bookmarks]
 
     def document(self, html: str, style: Style, employee: str) -> bytes:
         """Any page for this person, laid out whole in the letters' style."""

@@ -11,7 +11,7 @@ from appraisal.assess.scoring import signed
 from appraisal.base.text import fold, name_key
 from appraisal.ingest.gathering import shown_cell
 from appraisal.records import teams
-from appraisal.records.brief import Brief, Pack
+from appraisal.records.card import Card, Deck
 from appraisal.records.roster import NO_GRADE, NOT_RATED
 from appraisal.report.period import Report
 from appraisal.report.results import scores
@@ -63,7 +63,7 @@ def potentials(column: pd.Series[str]) -> dict[str, list[Any]]:
     return found | {"thirds": list(map(third, found["names"]))}
 
 
-def unrated_pack(report: Report, cells: Callable[[], dict[str, Any]]) -> list[Pack]:
+def unrated_deck(report: Report, cells: Callable[[], dict[str, Any]]) -> list[Deck]:
     """What the sheet has on those whom the panel may grade. It has not been checked."""
     _, people = report.words.gettext, report.people
     unrated = people[people["status"].str.startswith(NOT_RATED)]
@@ -76,16 +76,16 @@ def unrated_pack(report: Report, cells: Callable[[], dict[str, Any]]) -> list[Pa
             parts = [shown_cell(each, place) for each in origin.get("each", [origin])]
             read[row] += [[name, " · ".join(parts)]] * any(parts)
     heading = [_("Column"), report.config.period]
-    briefs = {
-        who: Brief([heading, *read[row]] if read[row] else [], [], comment.splitlines(), "", [])
+    cards = {
+        who: Card([heading, *read[row]] if read[row] else [], [], comment.splitlines(), "", [])
         for row, who, comment in unrated[["id", "comment"]].itertuples()
     }
-    return [Pack.of(briefs)]
+    return [Deck.of(cards)]
 
 
-def people_data(report: Report, packs: Sequence[Pack]) -> dict[str, Any]:
+def people_data(report: Report, decks: Sequence[Deck]) -> dict[str, Any]:
     people, statuses = report.people, coded(report.people["status"])
-    pack_of = {who: n for n, pack in enumerate(packs) for who in pack.ids}
+    deck_of = {who: n for n, deck in enumerate(decks) for who in deck.ids}
     letters = people["letter"].where(people["letter"] != people["id"] + ".pdf", 1)
     may_decide = (people["grade"] != NO_GRADE) | people["status"].str.startswith(
         (NOT_RATED, "no score")
@@ -95,7 +95,7 @@ def people_data(report: Report, packs: Sequence[Pack]) -> dict[str, Any]:
         "score": scores(people).astype(object).fillna("").tolist(),
         "letter": letters.tolist(),  # 1 where it is named by the id
         "mayDecide": may_decide.astype(int).tolist(),
-        "pack": people["id"].map(pack_of).fillna(-1).astype(int).tolist(),
+        "deck": people["id"].map(deck_of).fillna(-1).astype(int).tolist(),
         "ranks": ranks(report),
         "status": statuses | {"names": list(map(report.words.status, statuses["names"]))},
         "family": coded(people["family"] if report.config.columns.family else people["id"].str[:0]),

@@ -42,14 +42,16 @@ class Page(NamedTuple):
 Outline = tuple[tuple[tuple[Tag, tuple[str, ...], int], ...], ...]  # each page's blocks
 
 
-def assemble(paper: Paper, pages: list[Page]) -> bytes:
+def assemble(paper: Paper, pages: list[Page], is_tagged: bool = True) -> bytes:
     pdf, blocks = pydyf.PDF(), [block for page in pages for block in page.blocks]
     resources: dict[str, Any] = {}
     if forms := {name: form for block in blocks for name, form in block.shape.forms.items()}:
         resources["XObject"] = pydyf.Dictionary(forms).data
         for data in (data for block in blocks for data in block.shape.objects):
             pdf.add_object(Written(data))
-    outline = tuple(tuple((b.shape.tag, b.parents, b.group) for b in page.blocks) for page in pages)
+    outline = tuple(
+        tuple((b.shape.tag, b.parents, b.group) for b in page.blocks if is_tagged) for page in pages
+    )
     fixed = _fixed_objects(paper, outline, len(pdf.objects))
     pdf.objects += fixed.objects
     pdf.objects[1:FIRST_IMAGE_OBJECT] = fixed.roots

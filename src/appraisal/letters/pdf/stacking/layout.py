@@ -75,6 +75,7 @@ class Shape:
     baselines: list[list[float]]  # for each slot, of each line
     tag: Tag
     columns: tuple[float, ...]  # where a table row's cells start
+    starts_page: bool
     keep_with_previous: bool
     keep_with_next: bool
     states: dict[str, Any]
@@ -185,6 +186,7 @@ class Laid:
             baselines,
             tag,
             tuple(round(cell.position_x, 4) for cell in self.root.children) if is_row else (),
+            style["break_before"] == "page",
             style["break_before"] == "avoid",
             style["break_after"] == "avoid",
             states,

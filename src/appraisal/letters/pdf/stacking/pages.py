@@ -41,8 +41,8 @@ class _Set(NamedTuple):
 
 
 class Stacker:
-    def __init__(self, whole: WholeLayout, own_style: str) -> None:
-        self.stackable = keeps_blocks_apart(own_style)
+    def __init__(self, whole: WholeLayout, own_style: str, has_footer: bool) -> None:
+        self.stackable, self.has_footer = keeps_blocks_apart(own_style), has_footer
         self.whole, self.typesetter = whole, layout.Typesetter()
         self.slots: dict[Hashable, list[Slot]] = {}
         self.shapes: dict[Hashable, Shape] = {}
@@ -57,6 +57,14 @@ class Stacker:
         with suppress(Unstackable):
             if self.stackable:
                 return partial(assemble, *fitted(html, self._pages, lambda each: len(each[1])))
+        return None
+
+    def sections(self, html: str) -> tuple[bytes, list[int]] | None:
+        """An untagged PDF, and the pages that a forced break starts."""
+        with suppress(Unstackable):
+            paper, pages = self._pages(html)
+            starts = [n for n, page in enumerate(pages) if page.blocks[0].shape.starts_page]
+            return assemble(paper, pages, is_tagged=False), starts
         return None
 
     def _pages(self, html: str) -> tuple[layout.Paper, list[Page]]:
@@ -118,6 +126,9 @@ class Stacker:
     def _footer(
         self, head: str, footer: str, reference: str, page: int, pages: int
     ) -> tuple[bytes, Glyphs]:
+        if not self.has_footer:
+            return b"", ()
+
         def lay_out() -> Laid:
             more = '<div style="break-before:page"></div>' * (pages - 1)
             own = f'<div class="footer" title="{footer}"></div>{reference.join(_REFERENCE)}'
@@ -187,11 +198,17 @@ def _paginate(blocks: list[Block], shapes: list[Shape], room: float) -> list[lis
         repeated = heads.get(blocks[start].group, []) if parents and _HEAD not in parents else []
         end, used = start, sum(shapes[i].height for i in repeated)
         while end < len(blocks) and used + shapes[end].height <= room + 1e-6:
+            if end > start and shapes[end].starts_page:
+                break
             end, used = end + 1, used + shapes[end].height
-        while start < end < len(blocks) and (
-            shapes[end].keep_with_previous
-            or shapes[end - 1].keep_with_next
-            or _HEAD in blocks[end - 1].frame.parents
+        while (
+            start < end < len(blocks)
+            and not shapes[end].starts_page
+            and (
+                shapes[end].keep_with_previous
+                or shapes[end - 1].keep_with_next
+                or _HEAD in blocks[end - 1].frame.parents
+            )
         ):
             end -= 1
         if end == start:

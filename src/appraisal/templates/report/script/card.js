@@ -78,11 +78,11 @@ function gradeForm(page, row) {
   return form;
 }
 
-function letterPart(staff, row, brief) {
+function letterPart(staff, row, facts) {
   if (staff.now[row] !== staff.grade[row]) return paragraph(_("The next run words the letter for the new grade."), "quiet");
   const file = staff.letter[row] === 1 ? `${staff.id[row]}.pdf` : staff.letter[row];
   const link = element("a", { href: `letters/${encodeURIComponent(file)}`, target: "_blank" }, _("Open the letter itself"));
-  return brief.letter.length > 0 && [element("div", { lang: brief.language }, brief.letter.map((each) => paragraph(each))), paragraph(link)];
+  return facts.letter.length > 0 && [element("div", { lang: facts.language }, facts.letter.map((each) => paragraph(each))), paragraph(link)];
 }
 
 function showCard(title, subtitle, main, side, isAgain) {
@@ -97,7 +97,7 @@ function showCard(title, subtitle, main, side, isAgain) {
 async function openCard(page, row, isAgain = false) {
   const { staff, decisions } = page;
   page.noteOpener(row);
-  const brief = await briefOf(staff, row);
+  const facts = await cardOf(staff, row);
   const listed = DATA.findings.find((each) => each.row === row);
   const groups = [staff.name[row] && staff.id[row], ...["department", "family"].map((key) => staff.of(key, row))];
   const manager = staff.of("team", row);
@@ -110,12 +110,13 @@ async function openCard(page, row, isAgain = false) {
     [paragraph(about.join(" · "), "quiet"), element("p", {}, `${_("Grade")}: `, element("b", {}, gradeCell(page, row)), score)],
     [
       listed && paragraph(listed.text, "listed"),
+      staff.now[row] < 0 && paragraph(staff.of("status", row), "listed"),
       conflictsInWords(page, row),
-      brief && [
-        part(_("Results"), brief.results.length > 1 && plainTable(brief.results)),
-        part(_("Goals"), brief.goals.length > 1 && plainTable(brief.goals)),
-        part(_("Comment"), brief.comment.map((each) => paragraph(each, "quote"))),
-        part(_("What the letter says"), letterPart(staff, row, brief)),
+      facts && [
+        part(_("Results"), facts.results.length > 1 && plainTable(facts.results)),
+        part(_("Goals"), facts.goals.length > 1 && plainTable(facts.goals)),
+        part(_("Comment"), facts.comment.map((each) => paragraph(each, "quote"))),
+        part(_("What the letter says"), letterPart(staff, row, facts)),
       ],
     ],
     [

@@ -7,7 +7,7 @@ function personLink(page, row) {
 
 function gradeCell({ staff }, row) {
   const [now, first] = [staff.now[row], staff.original[row]];
-  if (now < 0) return staff.of("status", row);
+  if (now < 0) return staff.of("status", row).split(/[:：]/)[0];
   return now === first ? gradeName(now) : [element("b", {}, gradeName(now)), ` ${_("(was {grade})", { grade: gradeName(first) })}`];
 }
 

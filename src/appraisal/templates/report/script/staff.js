@@ -60,10 +60,10 @@ class Staff {
   }
 }
 
-async function briefOf(staff, row) {
-  if (staff.pack[row] < 0) return null;
-  const bytes = Uint8Array.from(atob(byId(`pack-${staff.pack[row]}`).textContent), (each) => each.charCodeAt(0));
-  const pack = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
-  const [results, goals, comment, language, letter] = pack[staff.id[row]];
+async function cardOf(staff, row) {
+  if (staff.deck[row] < 0) return null;
+  const bytes = Uint8Array.from(atob(byId(`deck-${staff.deck[row]}`).textContent), (each) => each.charCodeAt(0));
+  const deck = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  const [results, goals, comment, language, letter] = deck[staff.id[row]];
   return { results, goals, comment, language, letter };
 }
