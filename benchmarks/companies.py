@@ -3,6 +3,9 @@
 import csv
 import random
 import runpy
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import yaml
@@ -29,21 +32,51 @@ def company(folder: Path, staff: int, language: str = "en", seed: int = 7) -> Pa
     """A project in `folder`, in which hardly two people share a name or a comment."""
     data = folder / "data" / "company"
     runpy.run_path(str(ROOT / "scripts" / "make_company.py"))["write"](data, staff, seed)
-    with (data / "2026Q4.csv").open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
-    chance = random.Random(seed)
-    for row in rows:
-        row.update((chinese if language == "zh" else english)(row, chance))
-    with (data / "2026Q4.csv").open("w", encoding="utf-8", newline="") as file:
+    chance, varied = random.Random(seed), chinese if language == "zh" else english
+    rewrite(folder, lambda rows: [row | varied(row, chance) for row in rows])
+    shutil.copyfile(ROOT / "config.yaml", folder / "config.yaml")
+    with settings(folder) as config:
+        config["language"] = language
+        if language == "zh":
+            config["meanings"] = {"C": "低于预期", "B": "符合预期", "A": "超出预期"}
+            for indicator, label in zip(config["indicators"].values(), LABELS, strict=True):
+                indicator["label"] = label
+    return folder
+
+
+def rewrite(folder: Path, rows: Callable[[list[dict[str, str]]], list[dict[str, str]]]) -> None:
+    path = folder / "data" / "company" / "2026Q4.csv"
+    with path.open(encoding="utf-8", newline="") as file:
+        write_table(path, rows(list(csv.DictReader(file))))
+
+
+def write_table(path: Path, rows: list[dict[str, str]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
         table = csv.DictWriter(file, list(rows[0]))
         table.writeheader()
         table.writerows(rows)
-    config = yaml.safe_load((ROOT / "config.yaml").read_text("utf-8")) | {"language": language}
-    if language == "zh":
-        config["meanings"] = {"C": "低于预期", "B": "符合预期", "A": "超出预期"}
-        for indicator, label in zip(config["indicators"].values(), LABELS, strict=True):
-            indicator["label"] = label
+
+
+@contextmanager
+def settings(folder: Path) -> Iterator[dict]:
+    """The project's config, which is saved afterwards."""
+    yield (config := yaml.safe_load((folder / "config.yaml").read_text("utf-8")))
     (folder / "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False), "utf-8")
+
+
+def with_teams(folder: Path, size: int = 7) -> Path:
+    """Each manager then has an id, and so gets a pack."""
+
+    def managed(rows: list[dict[str, str]]) -> list[dict[str, str]]:
+        bosses = (rows[max(n - 1, 0) // size] for n in range(len(rows)))
+        return [
+            row | {"Manager": boss["Name"], "Manager id": boss["Employee no."]}
+            for row, boss in zip(rows, bosses, strict=True)
+        ]
+
+    rewrite(folder, managed)
+    with settings(folder) as config:
+        config["columns"]["manager_id"] = "Manager id"
     return folder
 
 

@@ -5,7 +5,6 @@ python benchmarks/fairness.py [FIRMS]
 Each firm is the example company with 200 staff, and goes through a project with default settings.
 """
 
-import csv
 import random
 import runpy
 import sys
@@ -17,7 +16,7 @@ from pathlib import Path
 from statistics import mean
 
 import yaml
-from companies import ROOT
+from companies import ROOT, write_table
 from timing import heading, row
 
 from appraisal.base.project import Project
@@ -71,10 +70,7 @@ def firm(truth: dict[str, float], seed: int) -> list[Finding]:
     with tempfile.TemporaryDirectory() as scratch:
         (data := Path(scratch, "data", "company")).mkdir(parents=True)
         for name, rows in tables.items():
-            with (data / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
-                table = csv.DictWriter(file, list(rows[0]))
-                table.writeheader()
-                table.writerows(rows)
+            write_table(data / f"{name}.csv", rows)
         Path(scratch, "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False), "utf-8")
         return Findings(Outcome.planned(Plan.of(Project(Path(scratch)))).report).items
 

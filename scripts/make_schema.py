@@ -19,6 +19,7 @@ SECTIONS = {
     "Indicators": "Indicator",
     "Entities": "Entity",
     "Languages": "OwnLanguage",
+    "Messages": "MailText",
 }
 
 
@@ -35,8 +36,8 @@ def meanings() -> dict[tuple[str, str], str]:
     """By the model's name and the setting's, from the tables in docs/config.md."""
     found, model = {}, "Config"
     for line in (ROOT / "docs" / "config.md").read_text("utf-8").splitlines():
-        if line.startswith("## "):
-            model = SECTIONS.get(line[3:], "Config")
+        if line.startswith("##"):
+            model = SECTIONS.get(line.lstrip("# "), "Config")
         elif line.startswith("| `"):
             keys, *_, meaning = line.strip("| ").split(" | ")
             for section, key in re.findall(r"`(?:\w+\.)??(?:(\w+)\.)?(\w+)`", keys):

@@ -78,13 +78,14 @@ class Reading:
             found[k].map(tidy) if k in found else blanks for k in ("note", "version")
         )
         if "version" in found:
-            odd = np.array([not re.fullmatch(r"\d{0,4}", each) for each in versions])
+            odd = np.array([not re.fullmatch(r"(\d{1,4}(\.0)?)?", each) for each in versions])
             found["version"].report(remarks, odd, "not a version", "Write it like 1 or 2.")
         remarks.stop_on_problems()
+        numbers = [int(float(each or 0)) or None for each in versions]
         return [
-            Answer(who, event, when, note, int(version or 0) or None, f"{sheet.name}, row {row}: ")
+            Answer(who, event, when, note, version, f"{sheet.name}, row {row}: ")
             for who, event, when, note, version, row in zip(
-                ids, events, times, notes, versions, sheet.rows.tolist(), strict=True
+                ids, events, times, notes, numbers, sheet.rows.tolist(), strict=True
             )
             if event
         ]
