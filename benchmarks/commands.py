@@ -22,7 +22,7 @@ from pathlib import Path
 from letters import Peers, letters_of
 import time
 markup, people = letters_of(Path())
-peers, start = Peers(markup, people[0]), time.perf_counter()
+peers, start = Peers(markup, people[0], Path()), time.perf_counter()
 for person in people:
     Path("plain.pdf").write_bytes(peers.plain(person))
 print(time.perf_counter() - start)

@@ -4,11 +4,13 @@ import csv
 import random
 import runpy
 import shutil
+import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import yaml
+from PIL import Image, ImageDraw
 
 ROOT = Path(__file__).parents[1]
 SURNAMES = (
@@ -26,6 +28,10 @@ CLAUSES = (
     "希望下季度承担更多责任 会议纪要整理及时 市场调研细致深入 回款进度略有滞后 培训参与积极"
 )
 LABELS = ("销售额", "客户满意度", "订单差错", "团队合作", "资格认证")
+GOALS = {
+    "en": ("Win new accounts in region {}", "Renew contract {}", "Cut the backlog of queue {}"),
+    "zh": ("开发第{}区新客户", "完成{}号合同续约", "清理{}号队列的积压工单"),
+}
 
 
 def company(folder: Path, staff: int, language: str = "en", seed: int = 7) -> Path:
@@ -77,6 +83,41 @@ def with_teams(folder: Path, size: int = 7) -> Path:
     rewrite(folder, managed)
     with settings(folder) as config:
         config["columns"]["manager_id"] = "Manager id"
+    return folder
+
+
+def with_goals(folder: Path) -> Path:
+    """Three goals each, whose titles and figures are mostly their own."""
+    chance = random.Random(1)
+    with settings(folder) as config:
+        with (folder / config["input"]).open(encoding="utf-8", newline="") as file:
+            ids = [row["Employee no."] for row in csv.DictReader(file)]
+        goals = [
+            {
+                "Employee no.": who,
+                "Goal": chance.choice(GOALS[config["language"]]).format(chance.randint(2, 999)),
+                "Target": str(target := chance.randint(20, 5000)),
+                "Actual": f"{target * chance.gauss(1, 0.15):.1f}",
+            }
+            for who in ids
+            for _ in range(3)
+        ]
+        write_table(folder / "goals.csv", goals)
+        roles = {"title": "Goal", "actual": "Actual", "target": "Target"}
+        config["input"] = [config["input"], {"path": "goals.csv", "goals": roles}]
+        config["indicators"]["Goals"] = {"weight": 30}
+    return folder
+
+
+def with_brand(folder: Path) -> Path:
+    """The templates in `brand`, with a font file and a scanned signature."""
+    own = Path(shutil.copytree(Path(__file__).with_name("brand"), folder / "templates"))
+    for name, font in {"house.ttf": "Noto Serif", "house-bold.ttf": "Noto Serif:bold"}.items():
+        shutil.copyfile(subprocess.check_output(["fc-match", "-f", "%{file}", font]), own / name)
+    signature, chance = Image.new("RGBA", (360, 120)), random.Random(1)
+    stroke = [(x, chance.randint(10, 110)) for x in range(0, 360, 12)]
+    ImageDraw.Draw(signature).line(stroke, "navy", 3, "curve")
+    signature.save(own / "signature.png")
     return folder
 
 

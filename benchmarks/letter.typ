@@ -9,8 +9,15 @@
 #show heading: set text(fill: ink)
 #show heading.where(level: 2): set text(10.5pt)
 
-#text(12pt, ink, strong(data.organisation)) \ #text(8pt, grey, data.dateline)
-#line(length: 100%, stroke: 1.5pt + ink)
+#if data.is_branded {
+  block(fill: ink.lighten(92%), inset: 8pt, radius: 5pt, grid(
+    columns: (1fr, auto), image("templates/logo.svg", height: 30pt, alt: data.organisation),
+    text(8pt)[#strong(data.organisation) \ 1 High Street \ #link("https://example.org/people")[example.org/people]],
+  ))
+} else [
+  #text(12pt, ink, strong(data.organisation)) \ #text(8pt, grey, data.dateline)
+  #line(length: 100%, stroke: 1.5pt + ink)
+]
 = #data.title
 #text(11pt, strong(data.name)) \ #text(9pt, grey)[#data.reference \ #data.unit]
 #table(
@@ -24,7 +31,7 @@
 #let chart(bar, median, standing) = if bar != none {
   box(width: 78pt, height: 6pt, fill: luma(230), {
     place(rect(width: bar * 1%, height: 6pt, fill: ink))
-    place(dx: median * 1%, dy: -2pt, rect(width: 1.5pt, height: 10pt, fill: black))
+    if median != none { place(dx: median * 1%, dy: -2pt, rect(width: 1.5pt, height: 10pt, fill: black)) }
   })
   text(8pt, grey)[ #standing]
 }
@@ -39,6 +46,11 @@
   table.cell(colspan: 5 + data.periods.len(), strong(data.headings.at(8))), strong(data.score),
 ))
 #text(8pt, grey, data.note)
+#if data.goals.len() > 0 [== #data.headings.at(14)
+  #text(9pt, table(
+    columns: (1fr, 9%, 15%, 15%, 11%), stroke: (bottom: luma(220)),
+    table.header(..data.headings.slice(15)), ..data.goals.map(g => g.slice(0, 5)).flatten(),
+  ))]
 #if data.strengths != "" [== #data.headings.at(9)
   #data.strengths]
 #if data.room != "" [== #data.headings.at(10)
@@ -52,4 +64,5 @@
 == #data.headings.at(13)
 #data.software #data.appeal
 
+#if data.is_branded { image("templates/signature.png", height: 27pt, alt: data.signatory) }
 #strong(data.signatory) \ #text(9pt, grey, data.signatory_title)

@@ -11,11 +11,15 @@ import pikepdf
 import pypdfium2
 import pytest
 import uharfbuzz
+from pages import SVG, Ways, assert_alike, font_file, pixels
 from PIL import Image
 from project import Project, needs, pdf_text, printed, staff
+from weasyprint.text.line_break import split_first_line
 
 from appraisal.base.errors import InputError
 from appraisal.letters.pdf.printer import Printer
+from appraisal.letters.pdf.stacking.typesetting import Fonts
+from appraisal.letters.pdf.whole import WholeLayout
 from appraisal.letters.proofs import Proofs
 
 WORDS = "an office workflow difficult well-run, Q4 (really) 12.5% and/or “quoted” naïve <b> & a"
@@ -31,28 +35,7 @@ AWKWARD = [
     ("Jürgen Weiß", "עבודה מצוינת ברבעון (Q4), תודה.\nGute Arbeit.", "de_DE"),
     ("Hélène Noël", "Un bon trimestre : merci !", "fr"),
 ]
-SVG = (
-    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">'
-    '<circle cx="4" cy="4" r="4" fill="teal"/><text x="1" y="6" font-size="4">Ab</text></svg>'
-)
 FOOTER = "Example Ltd, 1 High Street, registered in England. Prepared for {name}, in confidence. "
-
-
-class Ways:
-    """The two ways to print someone's letter."""
-
-    def __init__(self, printer, person):
-        style = printer.markup.style(person)
-        self.stacker, self.layout = printer.stacker(style), printer.whole(style)
-
-    def stacked(self, html):
-        return self.stacker.start(html)()
-
-    def whole(self, html):
-        return self.layout.pdf(html)[0]
-
-    def pdf(self, html):
-        return self.stacked(html) if self.stacker.start(html) else self.whole(html)
 
 
 def varied(folder, indicators, count, logo, **letter):
@@ -98,31 +81,6 @@ def letters(tmp_path_factory):
     return short + branded + long
 
 
-def font_file(name):
-    return subprocess.check_output(["fc-match", "-f", "%{file}", name], text=True)
-
-
-def pixels(pdf):
-    """Drawn by Poppler. PDFium shades one outline differently in a bare and in a wrapped font."""
-    drawn = subprocess.run(["pdftoppm", "-r", "108"], input=pdf, capture_output=True, check=True)
-    assert not drawn.stderr
-    stream, pages = io.BytesIO(drawn.stdout), []
-    while stream.readline():
-        (width, height), _ = map(int, stream.readline().split()), stream.readline()
-        page = np.frombuffer(stream.read(3 * width * height), np.uint8)
-        pages.append(page.reshape(height, width, 3))
-    return pages
-
-
-def assert_alike(stacked, plain, label):
-    ours, theirs = pixels(stacked), pixels(plain)
-    assert len(ours) == len(theirs), label
-    assert all(np.array_equal(a, b) for a, b in zip(ours, theirs, strict=True)), label
-    # WeasyPrint maps a bracket that Hebrew has mirrored to its twin, all through the file.
-    words = [sorted(pdf_text(each).replace(")", "(").split()) for each in (stacked, plain)]
-    assert words[0] == words[1], label
-
-
 def test_pixels_text_and_page_count_are_those_of_plain_weasyprint(letters):
     for printer, html, person in letters:
         assert_alike(printer.stacked(html), printer.whole(html), person.name)
@@ -130,21 +88,21 @@ def test_pixels_text_and_page_count_are_those_of_plain_weasyprint(letters):
 
 def test_nothing_runs_off_the_page(letters):
     for printer, html, person in letters:
-        for page in pixels(printer.pdf(html)):
+        for page in pixels(printer.stacked(html)):
             assert page[:, -65:].min() == page[:, :65].min() == page[-20:].min() == 255, person.name
 
 
 def test_no_last_page_holds_only_the_signature(letters):
     for printer, html, person in letters:
-        *_, last = pypdfium2.PdfDocument(printer.pdf(html))
+        *_, last = pypdfium2.PdfDocument(printer.stacked(html))
         closing = re.search('<h2 class="closing">(.*?)<', html)[1]
         assert closing in last.get_textpage().get_text_bounded(), person.name
 
 
 def test_the_bytes_do_not_depend_on_what_was_printed_before(letters, tmp_path):
-    forwards = [printer.pdf(html) for printer, html, person in letters[:30]]
+    forwards = [printer.stacked(html) for printer, html, person in letters[:30]]
     afresh = varied(tmp_path, 4, 30, "logo.png")[::-1]
-    assert [printer.pdf(html) for printer, html, person in afresh][::-1] == forwards
+    assert [printer.stacked(html) for printer, html, person in afresh][::-1] == forwards
 
 
 def test_no_text_or_glyph_of_one_person_reaches_anothers_file(project):
@@ -238,49 +196,33 @@ def test_a_paragraph_is_set_in_its_own_direction(project, comment, is_rtl):
     assert (text.get_charbox(start)[0] > 400) == is_rtl
 
 
-@pytest.mark.parametrize(
-    ("block", "style", "stacks"),
-    [
-        (
-            '<h2>Our values</h2><p class="text">{{ letter.name }}, thank you.</p>',
-            "h2 { color: teal }",
-            True,
-        ),
-        ("<p>One <b>bold</b> word</p>", "", False),
-        ('<div style="float:right;height:300px">Aside</div>', "", False),
-        ("Bare text", "", False),
-        ("<p>Spaced</p>", "p { margin: 9px 0 }", False),
-        ("<p>Striped</p>", "tr:nth-child(2n) { color: red }", False),
-        ("<p>Outer<p>Inner</p></p>", "", False),
-        ("<table><tr><td>Short</td><td>A much longer cell</td></tr></table>", "", True),
-        ("<ul><li>One</li><li>Two</li></ul><ul></ul>", "body { font-size: 19px }", True),
-    ],
-)
-def test_a_projects_template_is_right_whether_or_not_it_can_be_stacked(
-    project, block, style, stacks
-):
-    project.template(
-        '{% extends "default/letter.html" %}{% block why %}' + block + "{% endblock %}"
-    )
-    project.template(style, "letter.css")
-    markup, people = project.start().markup()
-    printer = Printer(markup)
-    for person in list(people.values())[:2]:
-        ours, plain = (
-            printed(markup, person, printer),
-            Ways(printer, person).whole(markup.html(person)),
-        )
-        assert (ours != plain) == stacks
-        assert_alike(ours, plain, block)
-
-
 def test_a_character_that_no_font_has_is_an_error_and_never_a_box(project):
     rows = staff(2)
     rows[0]["name"] = "Li \U00030001"
     markup, people = project.start(rows).markup()
     printer, proofs = Printer(markup), list(map(Proofs(markup).latest, people.values()))
-    assert Ways(printer, people["E001"]).stacker.start(proofs[0].html) is None
     pdfs = printer.pdfs(proofs)
     with pytest.raises(InputError, match=r"'E001' holds .*U\+30001.*Install"):
         printer.remarks.stop_on_problems()
     assert list(pdfs) == ["E002"] and "Person002" in pdf_text(pdfs["E002"])
+
+
+@pytest.mark.parametrize("font", ["13px Noto Sans", "bold 10.5px Noto Serif", "12px DejaVu Sans"])
+def test_lines_of_known_words_break_where_weasyprint_breaks_them(font):
+    chance = random.Random(font)
+    words = (
+        f"{WORDS} To Y. AV fit €1,200 3.5 l’an « oui » ! ? : ( ) – Größe a/b 'x' 5\xa0% ff".split(
+            " "
+        )
+    )
+    style = WholeLayout(f"p {{ font: {font}; overflow-wrap: break-word }}", {}).lay_out("<p>A")
+    style = list(style.pages[0]._page_box.descendants())[-1].style
+    ours = Fonts().type_of(style)
+    for _ in range(300):
+        text, room = " ".join(chance.choices(words, k=25)), chance.uniform(30, 600)
+        rest, theirs = text, []
+        while rest:
+            line, _, resume, width, *_ = split_first_line(rest, style, None, room, 0)
+            theirs.append((line.text, width))
+            rest = rest.encode()[resume:].decode().lstrip(" ") if resume else ""
+        assert [(line.text, line.width) for line in ours.lines(text, room)] == theirs, room

@@ -64,6 +64,12 @@ def own_css(design: Design, style: Style) -> str:
     return "" if style.is_pack else design.text(STYLE) or ""
 
 
+def all_own_css(design: Design, style: Style) -> str:
+    """With every sheet that the project's template could link to."""
+    sheets = (data for name, data in design.files.items() if name.endswith(".css"))
+    return "" if style.is_pack else b"\n".join(sheets).decode(errors="replace")
+
+
 def _face(name: str, data: bytes, path: str) -> str:
     try:
         metrics = TTFont(io.BytesIO(data), lazy=True)["OS/2"]

@@ -1,10 +1,12 @@
 """How far each job of the current run has got. It is in files, for jobs on other machines."""
 
 import shutil
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from appraisal.base.errors import counted
 from appraisal.base.project import Project
 from appraisal.base.storage import as_json, load, write
 
@@ -15,6 +17,7 @@ class Status:
     done: int = 0  # these three count letters
     total: int = 0
     rendered: int = 0
+    slow: dict[str, int] = field(default_factory=dict)  # how many were laid out whole, by why
     closing: str = ""
     problems: list[str] = field(default_factory=list)
     bad_input: bool = False
@@ -22,6 +25,13 @@ class Status:
     def post(self, project: Project, job: str) -> None:
         with suppress(OSError):  # the disk may be full, and the job then says so itself
             write(_folder(project) / f"{job}.json", as_json(self), durable=False)
+
+
+def slow_letters(reasons: Counter[str]) -> list[str]:
+    return [
+        f"Note: {counted(n, 'letter')} took the slow way, because {why}. Only the time differs."
+        for why, n in reasons.most_common()
+    ]
 
 
 def statuses(project: Project) -> list[Status]:

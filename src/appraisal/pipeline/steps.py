@@ -16,6 +16,7 @@ from appraisal.letters.packing import Packer
 from appraisal.letters.pdf.printer import Printer, no_glyph
 from appraisal.letters.proofs import Proofs
 from appraisal.pipeline import publishing
+from appraisal.pipeline.status import slow_letters
 from appraisal.records.assessment import assessments_at, read_assessments
 from appraisal.records.card import Deck
 from appraisal.records.edition import Editions
@@ -167,9 +168,10 @@ def letters(job: Job, manifest: Path) -> str:
     cache = LetterCache(plan.letter_cache, plan.renderer, plan.sealed_letter)
     for batch in issue(map(Proofs(markup, approved).latest, people), printer, cache):
         editions |= batch
-        job.tell(done=len(editions), total=total, rendered=printer.printed)
+        job.tell(done=len(editions), total=total, rendered=printer.printed, slow=printer.slow)
     save(manifest, editions)
-    return f"{printer.printed:,} rendered, {len(editions) - printer.printed:,} unchanged."
+    counts = f"{printer.printed:,} rendered, {len(editions) - printer.printed:,} unchanged."
+    return "\n".join([counts, *slow_letters(printer.slow)])
 
 
 def packs(job: Job, manifest: Path) -> str:

@@ -1,3 +1,4 @@
+from collections import Counter
 from contextlib import suppress
 from importlib.util import find_spec
 
@@ -9,7 +10,7 @@ from appraisal.pipeline.launch import arguments_for, look, only_looks, run_workf
 from appraisal.pipeline.periods import in_period
 from appraisal.pipeline.plan import Plan
 from appraisal.pipeline.receipt import intact_receipt, last_receipt
-from appraisal.pipeline.status import statuses
+from appraisal.pipeline.status import slow_letters, statuses
 
 
 def main(
@@ -53,5 +54,7 @@ def main(
     if shards := [each for each in told if each.step == "letters"]:
         rendered, done = sum(each.rendered for each in shards), sum(each.done for each in shards)
         print(f"Letters: {rendered:,} rendered, {done - rendered:,} unchanged.")
+        for line in slow_letters(sum((Counter(each.slow) for each in shards), Counter())):
+            print(line)
     closings = (each.closing for each in told if each.closing)
     print(next(closings, f"Nothing new was published. Snakemake's log is {HERE.workflow_log}."))

@@ -1,15 +1,17 @@
 """Prints letters, in whichever languages they are in."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 
 from appraisal.base import system
 from appraisal.base.errors import InputError, Remarks, quoted
 from appraisal.letters.markup import Markup
 from appraisal.letters.proofs import Proof
-from appraisal.letters.style import Style, installed_fonts, own_css
-lazy from appraisal.letters.pdf.stacking import Stacker
+from appraisal.letters.style import Style, all_own_css, installed_fonts
+lazy from appraisal.letters.pdf.stacking import Stacker, Unstackable
 lazy from appraisal.letters.pdf.whole import WholeLayout
 
 
@@ -21,6 +23,7 @@ class Printer:
 
     def __init__(self, markup: Markup) -> None:
         self.markup, self.remarks, self.printed = markup, Remarks(), 0
+        self.slow = Counter[str]()  # why letters were laid out whole
         self.whole, self.stacker = cache(self._whole), cache(self._stacker)
 
     def _whole(self, style: Style) -> WholeLayout:
@@ -29,7 +32,7 @@ class Printer:
         return WholeLayout(self.markup.css(style), self.markup.design.files)
 
     def _stacker(self, style: Style) -> Stacker:
-        return Stacker(self.whole(style), own_css(self.markup.design, style), not style.is_pack)
+        return Stacker(self.whole(style), all_own_css(self.markup.design, style))
 
     def pdfs(self, proofs: list[Proof]) -> dict[str, bytes]:
         """By id. Why any is missing is in `remarks`."""
@@ -50,13 +53,16 @@ class Printer:
     def _start(self, proof: Proof) -> Callable[[], bytes]:
         """Sets the text, and returns what finishes the PDF."""
         person, style = proof.person, self.markup.style(proof.person)
-        stacked = self.stacker(style).start(proof.html)
-        return stacked or partial(self.document, proof.html, style, person.id)
+        try:
+            return self.stacker(style).start(proof.html)
+        except Unstackable as why:
+            self.slow[str(why)] += 1
+            return partial(self.document, proof.html, style, person.id)
 
     def sections(self, html: str, style: Style, manager: str) -> tuple[bytes, list[int]]:
         """An untagged PDF, and the pages that start with an `h1` of the class `brief`."""
-        if stacked := self.stacker(style).sections(html):
-            return stacked
+        with suppress(Unstackable):
+            return self.stacker(style).sections(html)
         pages = (
             self.whole(style)
             .lay_out(html.replace('class="brief"', 'class="brief" style="bookmark-level:1"'))

@@ -8,13 +8,11 @@ import io
 import re
 from collections.abc import Iterable
 
-import pydyf
 lazy import pikepdf
 
-from appraisal.letters.pdf.stacking.fonts import Written
+from appraisal.letters.pdf.objects import INFO, PAGES, STREAM, File, Object, roots
 
 _REFERENCE = re.compile(rb"(\d+) 0 R\b")
-_STREAM = re.compile(rb">>\s*stream\r?\n")
 _PAGE = ("MediaBox", "Resources", "Contents")  # its links and its tags are left behind
 
 
@@ -30,19 +28,19 @@ class Source:
         table, _, trailer = pdf[start:].partition(b"trailer")
         self.pdf, self.starts = pdf, table.split()[3::3]
         pages = self.follow(self.follow(trailer, "Root"), "Pages")
-        self.pages = [self[int(each)] for each in _REFERENCE.findall(_entry(pages, "Kids"))]
+        self.pages = [self[int(each)][0] for each in _REFERENCE.findall(_entry(pages, "Kids"))]
 
-    def __getitem__(self, number: int) -> bytes:
-        """An object, without its number."""
+    def __getitem__(self, number: int) -> Object:
         start = self.pdf.index(b"obj", int(self.starts[number])) + len(b"obj\n")
         end = self.pdf.index(b"\nendobj", start)
-        if stream := _STREAM.search(self.pdf, start, end):  # which may hold any bytes
-            length = int(_entry(self.pdf[start : stream.start()], "Length"))
-            end = self.pdf.index(b"\nendobj", stream.end() + length)
-        return self.pdf[start:end]
+        if not (stream := STREAM.search(self.pdf, start, end)):
+            return self.pdf[start:end], b""
+        head = self.pdf[start : stream.end()]  # the rest may hold any bytes
+        end = self.pdf.index(b"\nendobj", stream.end() + 7 + int(_entry(head, "Length")))
+        return head, self.pdf[stream.end() : end]
 
     def follow(self, dictionary: bytes, key: str) -> bytes:
-        return self[int(_entry(dictionary, key).split()[0])]
+        return self[int(_entry(dictionary, key).split()[0])][0]
 
 
 def _entry(dictionary: bytes, key: str) -> bytes:
@@ -53,41 +51,41 @@ def _entry(dictionary: bytes, key: str) -> bytes:
 
 class Splice:
     def __init__(self, title: str) -> None:
-        self.pdf = pydyf.PDF()
-        self.pdf.info["Title"] = pydyf.String(title)
-        self.known: dict[bytes, bytes] = {}  # each object's reference, by its bytes
+        self.title, self.pages = title, list[int]()
+        self.objects: list[Object] = [(b"", b"")] * INFO  # the first are filled in at the end
+        self.known: dict[Object, int] = {}
 
     def add(self, source: Source, pages: Iterable[bytes]) -> None:
         copied: dict[int, bytes] = {}
 
         def copy(reference: re.Match[bytes]) -> bytes:
             if (number := int(reference[1])) not in copied:
-                data = source[number]
-                end = stream.end() if (stream := _STREAM.search(data)) else len(data)
-                copied[number] = self._stored(_REFERENCE.sub(copy, data[:end]) + data[end:])
+                head, data = source[number]
+                copied[number] = b"%d 0 R" % self._stored((_REFERENCE.sub(copy, head), data))
             return copied[number]
 
         for page in pages:
-            self._add_page({key: _REFERENCE.sub(copy, _entry(page, key)) for key in _PAGE})
+            entries = (b"/%b %b" % (key.encode(), _entry(page, key)) for key in _PAGE)
+            self._add_page(_REFERENCE.sub(copy, b"".join(entries)))
 
     def end_sheet(self, source: Source) -> None:
         """So that what follows starts a new one, when both sides are printed on."""
-        if self.pdf.pages["Count"] % 2:
-            self._add_page({"MediaBox": _entry(source.pages[-1], "MediaBox"), "Resources": b"<<>>"})
+        if len(self.pages) % 2:
+            self._add_page(b"/MediaBox %b/Resources<<>>" % _entry(source.pages[-1], "MediaBox"))
 
-    def _add_page(self, entries: dict[str, bytes]) -> None:
-        page = {"Type": "/Page", "Parent": self.pdf.pages.reference, **entries}
-        self.pdf.add_page(pydyf.Dictionary(page))
+    def _add_page(self, entries: bytes) -> None:
+        self.objects.append((b"<</Type/Page/Parent %d 0 R%b>>" % (PAGES, entries), b""))
+        self.pages.append(len(self.objects))
 
-    def _stored(self, data: bytes) -> bytes:
-        if data not in self.known:
-            self.pdf.add_object(made := Written(data))
-            self.known[data] = made.reference
-        return self.known[data]
+    def _stored(self, made: Object) -> int:
+        if made not in self.known:
+            self.objects.append(made)
+            self.known[made] = len(self.objects)
+        return self.known[made]
 
     def finished(self) -> bytes:
-        self.pdf.write(output := io.BytesIO(), "1.7", identifier=True)
-        return output.getvalue()
+        self.objects[:INFO] = roots(self.title, self.pages)
+        return File().plus(self.objects).finished(b"".join(data[-32:] for _, data in self.objects))
 
 
 def on_new_sheets(title: str, pdfs: Iterable[bytes]) -> bytes:

@@ -73,7 +73,8 @@ class WholeLayout:
         except FatalURLFetchingError as error:
             raise _outside(error) from None
 
-    def lay_out(self, html: str) -> Document:
+    def lay_out(self, html: str, is_described: bool = True) -> Document:
+        """Only one whose images are all described in words claims to be accessible."""
         source = HTML(string=html, base_url=BASE, url_fetcher=self.fetcher)
         try:
             document = source.render(
@@ -82,7 +83,7 @@ class WholeLayout:
         except FatalURLFetchingError as error:
             raise _outside(error) from None
         about = document.metadata
-        if about.title and about.lang and not _UNDESCRIBED.search(html):
+        if about.title and about.lang and is_described and not _UNDESCRIBED.search(html):
             archival = about.generate_rdf_metadata
             about.generate_rdf_metadata = lambda *kind: archival(*kind).replace(
                 _END, _ACCESSIBLE + _END

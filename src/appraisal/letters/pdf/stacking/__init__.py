@@ -1,14 +1,18 @@
 """Prints letters by stacking blocks that WeasyPrint has laid out before.
 
-A letter is a column of blocks: headings, paragraphs, list items and table rows. A block's
-*frame* is its markup without its text. WeasyPrint's line breaker sets each text in its frame's
-slot, and where the lines go then depends only on their number and heights. So WeasyPrint lays out
-and paints a block once for each frame and line heights, and that *shape* is kept with no text in
-it. A page is shapes, with this letter's lines on them.
+A letter is a column of blocks: whatever its body holds, with plain lists and tables taken an item
+or a row at a time. A block's *frame* is its markup without its *values*, which are its texts and
+the widths of its bars. A value has a *slot* if it can be drawn apart from the rest: where a text's
+lines go then depends only on their number and heights. Any other value is *fixed*.
 
-Anything that this cannot reproduce raises `Unstackable`, and is left to plain WeasyPrint.
+WeasyPrint lays out and paints a block once for each frame, fixed values and line heights. That
+*shape* is kept with its slots empty. A page is shapes, with this letter's lines and bars on them.
+
+A letter whose blocks bear on each other raises `Unstackable`, and is laid out whole. This package
+uses WeasyPrint's private names, and so its version is pinned.
 """
 
+from appraisal.letters.pdf.stacking.blocks import Unstackable
 from appraisal.letters.pdf.stacking.pages import Stacker
 
-__all__ = ["Stacker"]
+__all__ = ["Stacker", "Unstackable"]

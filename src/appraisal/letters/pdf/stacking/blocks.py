@@ -1,75 +1,56 @@
-"""Splits a letter's HTML into blocks, and refuses markup or style whose blocks could interact."""
+"""Splits a letter's HTML into blocks, and each block into its frame and its values."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
 from html import unescape
 from typing import NamedTuple
 
-import tinycss2
+VALUE = "\0"
+HEAD = "<thead"
 
-_DOCUMENT = re.compile(
-    r'\s*(<!DOCTYPE html>\s*<html lang="[\w-]+">\s*<head>\s*<meta charset="utf-8">\s*'
-    r'<title>[^<]*</title>\s*</head>\s*<body(?: class="tight")?>)'
-    r'(?:\s*<div class="footer" title="([^"]*)"></div>)?'
-)
+_BODY = re.compile(r"<body\b[^>]*>")
 _END = re.compile(r"</body>\s*</html>\s*")
-_TEXT = re.compile(r"(?<=>)(?=[^<])[ \t\n]*+([^<]+)")
-_TAG = re.compile(
-    r'<(?:/(\w+)|(div|p|h[123]|ul|li|table|thead|tbody|tr|th|td)(?: class="[\w -]*")?'
-    r'(?: scope="(?:row|col)")?(?: style="width:\d+%")?(?: dir="rtl")?'
-    r'|img class="\w+" src="[^"]*" alt="[^"]*")>'
+_COMMENT = re.compile(r"(?s)<!--.*?-->")
+_VALUES = re.compile(
+    r'(>|="width:(?<= style="width:)|="(?<= title="))'
+    r'((?<=>)[ \t\n]*+[^<]+|(?<=:)\d+(?=%")|(?<=")[^"]+)'
 )
+_TOKEN = re.compile(r"""<(/?)([\w:-]+)(?:[^<>"']|"[^"<>]*"|'[^'<>]*')*>|[ \t\n]+|(.)""", re.S)
+_VOID = frozenset({"br", "col", "hr", "img", "input", "wbr"})
+_GLOBAL = frozenset({"style", "link", "script", "textarea", "base", "meta", "title"})
+_PARTS = {"ul": {"li"}, "table": {"thead", "tbody"}, "thead": {"tr"}, "tbody": {"tr"}}
 _SPACE = re.compile(r"[ \t\n]+")
-_SPLIT = {"": ("<ul>", '<table class="indicators">'), "table": ("<thead>", "<tbody>")}
-_HOLDS = {
-    "ul": ("li",),
-    "thead": ("tr",),
-    "tbody": ("tr",),
-    "": ("div", "p", "h1", "h2", "h3", "table"),
-}
-_LOCAL_PROPERTIES = {
-    "color",
-    "font-family",
-    "font-size",
-    "font-weight",
-    "font-style",
-    "line-height",
-}
-_SLOT = "\0"
 
 
 class Unstackable(Exception):
-    pass
+    """Says why, to whoever wrote the template."""
 
 
 class Frame(NamedTuple):
     parents: tuple[str, ...]  # the opening tags of the list or table that it is a part of
-    pieces: tuple[str, ...]  # the markup around its texts
+    markup: str
 
-    def filled(self, texts: tuple[str, ...]) -> str:
-        closing = (f"</{_name(tag)}>" for tag in reversed(self.parents))
-        inner = (piece + text for piece, text in zip(self.pieces, (*texts, ""), strict=True))
-        return "".join((*self.parents, *inner, *closing))
+    def filled(self, values: Sequence[str]) -> str:
+        pieces = zip(self.markup.split(VALUE), (*values, ""), strict=True)
+        return "".join((*self.parents, *(piece + value for piece, value in pieces)))
 
 
-class Block(NamedTuple):
+class Place(NamedTuple):
     frame: Frame
     group: int  # shared by the parts of one list or table
-    texts: tuple[str, ...]  # as HTML
+    values: slice
 
 
-def split(html: str) -> tuple[str, str, list[Block]]:
-    """The document's head, its footer, and its blocks."""
-    head, end = _DOCUMENT.match(html), html.rfind("</body>")
-    if not head or not _END.fullmatch(html, end) or _SLOT in html:
-        raise Unstackable("the head holds more than a title")
-    parts = _TEXT.split(html[head.end() - 1 : end])
-    texts, blocks, used = parts[1::2], [], 0
-    for frame, group in _frames(_SLOT.join(parts[::2])[1:]):
-        slots = len(frame.pieces) - 1
-        blocks.append(Block(frame, group, tuple(texts[used : used + slots])))
-        used += slots
-    return head[1], head[2] or "", blocks
+def split(html: str) -> tuple[str, str, tuple[str, ...]]:
+    """All before the body's content; that content without its values; and those, as HTML."""
+    html = _COMMENT.sub("", html)
+    body, end = _BODY.search(html), html.rfind("</body>")
+    if not body or not _END.fullmatch(html, end) or VALUE in html:
+        raise Unstackable("the template has no plain <body> and </body>")
+    parts = _VALUES.split(html[body.end() - 1 : end])
+    values = tuple(parts[2::3])
+    parts[2::3] = VALUE * len(values)
+    return html[: body.end()], "".join(parts)[1:], values
 
 
 def plain_text(html: str) -> str:
@@ -77,68 +58,60 @@ def plain_text(html: str) -> str:
     return _SPACE.sub(" ", unescape(html)).strip(" ")
 
 
-@lru_cache(1024)
-def _frames(skeleton: str) -> list[tuple[Frame, int]]:
-    frames: list[tuple[Frame, int]] = []
-    parents: tuple[str, ...] = ()
-    group, depth, markup = 0, 0, ""
-    # Runs of tags recur from letter to letter, though whole skeletons seldom do.
-    for run in skeleton.split(_SLOT):
-        if markup:
-            markup += _SLOT
-        elif frames or parents or not run:
-            raise Unstackable("there is text outside any block")
-        for tag, step in _tags(run):
-            if not depth and step < 0:
-                if not parents or tag != f"</{_name(parents[-1])}>":
-                    raise Unstackable(f"{tag} closes nothing")
-                parents = parents[:-1]
-            elif not depth and tag in _SPLIT.get(_name(parents[-1]) if parents else "", ()):
-                group += not parents
-                parents = (*parents, tag)
-            else:
-                markup, depth = markup + tag, depth + step
-                if not depth:
-                    frames.append((_frame(parents, markup), group))
-                    markup = ""
-    if markup or parents or not frames:
-        raise Unstackable("a tag is left open")
-    return frames
+class _Node(NamedTuple):
+    name: str  # none for a text
+    opening: str
+    markup: str  # with the space before it
+    children: list[_Node]
 
 
-@lru_cache(4096)
-def _tags(run: str) -> list[tuple[str, int]]:
-    """Each tag, and how it changes the depth."""
-    if _TAG.sub("", run).strip(" \t\n"):
-        raise Unstackable(f"markup that is not known to stack: {run}")
-    return [(tag[0], -1 if tag[1] else 1 if tag[2] else 0) for tag in _TAG.finditer(run)]
+def places(skeleton: str, is_open: Callable[[tuple[str, ...]], bool]) -> list[Place]:
+    """`is_open` says if the last of some nested tags has no effect but on each of its parts."""
+
+    def parts(node: _Node, parents: tuple[str, ...]) -> list[Frame]:
+        """Or none, if it must stay whole."""
+        if node.name not in _PARTS:
+            return [Frame(parents, node.markup)]
+        names, inside = [each.name for each in node.children], (*parents, node.opening)
+        is_regular = {*names} <= _PARTS[node.name] and "thead" not in names[1:]
+        if not (is_regular and "rowspan" not in node.markup and is_open(inside)):
+            return []
+        found = [parts(each, inside) for each in node.children]
+        return [frame for each in found for frame in each] if all(found) else []
+
+    found, used = [], 0
+    for group, node in enumerate(_nodes(_TOKEN.finditer(skeleton), skeleton, 0, "")[0]):
+        frames = parts(node, ())
+        if sum(each.markup.count(VALUE) for each in frames) != node.markup.count(VALUE):
+            frames = []  # the list or table has a value of its own
+        for frame in frames or [Frame((), node.markup)]:
+            found.append(Place(frame, group, slice(used, used := used + frame.markup.count(VALUE))))
+    if not found:
+        raise Unstackable("the letter is empty")
+    return found
 
 
-@lru_cache(4096)
-def _frame(parents: tuple[str, ...], markup: str) -> Frame:
-    if _name(markup) not in _HOLDS.get(_name(parents[-1]) if parents else "", ()):
-        raise Unstackable(f"{_name(markup)} is out of place")
-    return Frame(parents, tuple(markup.split(_SLOT)))
-
-
-@lru_cache(4096)
-def _name(tag: str) -> str:
-    return re.split("[ >]", tag[1:], maxsplit=1)[0]
-
-
-def keeps_blocks_apart(css: str) -> bool:
-    """Whether a project's own style only sets type and colour, by tag, class and ancestry."""
-    for rule in tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True):
-        if rule.type != "qualified-rule" or not re.fullmatch(
-            r"[\w\s.,>-]+", tinycss2.serialize(rule.prelude)
-        ):
-            return False
-        settings = tinycss2.parse_blocks_contents(
-            rule.content, skip_comments=True, skip_whitespace=True
-        )
-        if any(
-            each.type != "declaration" or each.lower_name not in _LOCAL_PROPERTIES
-            for each in settings
-        ):
-            return False
-    return True
+def _nodes(
+    tokens: Iterator[re.Match[str]], skeleton: str, start: int, parent: str
+) -> tuple[list[_Node], int]:
+    """Those up to the parent's closing tag, and where that ends."""
+    nodes: list[_Node] = []
+    for token in tokens:
+        is_closing, name, other = token[1], (token[2] or "").lower(), token[3]
+        if is_closing and name == parent:
+            return nodes, token.end()
+        if is_closing or (other and other != VALUE):
+            break
+        if name in _GLOBAL and not (name == "title" and parent == "svg"):
+            raise Unstackable(f"the template has <{name}> in its body")
+        if name or other:
+            is_empty = not name or name in _VOID or token[0].endswith("/>")
+            inside, end = (
+                ([], token.end()) if is_empty else _nodes(tokens, skeleton, token.end(), name)
+            )
+            nodes.append(_Node(name, token[0], skeleton[start:end], inside))
+            start = end
+    else:
+        if not parent:
+            return nodes, start
+    raise Unstackable(f"the template's tags do not pair up, in <{parent or 'body'}>")

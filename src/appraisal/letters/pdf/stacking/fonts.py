@@ -3,13 +3,14 @@
 The ASCII glyphs belong to nobody, and with them most letters share one subset.
 """
 
-import zlib
 from functools import cache, cached_property, lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pydyf
 import uharfbuzz as hb
+
+from appraisal.letters.pdf.objects import Object, deflated, stream, string
 
 # For each font in use, the glyphs beyond its basic ones, and the text that each stands for.
 Glyphs = tuple[tuple["Face", dict[int, str]], ...]
@@ -29,39 +30,16 @@ _CMAP = (
 )
 
 
-class Written(pydyf.Object):  # type: ignore[misc]
-    """An object that pydyf has already serialised."""
-
-    data = b""
-
-    def __init__(self, data: bytes, number: int | None = None) -> None:
-        super().__init__()
-        self.data, self.number = data, number
-
-    @cached_property
-    def indirect(self) -> bytes:
-        written: bytes = super().indirect
-        return written
-
-
-def deflated(data: bytes, level: int = 1, **entries: object) -> bytes:
-    """A compressed stream. pydyf's own compression is fixed at zlib's slowest level."""
-    written: bytes = pydyf.Stream(
-        [zlib.compress(data, level)], {"Filter": "/FlateDecode", **entries}
-    ).data
-    return written
-
-
 class _Subset(NamedTuple):
-    program: bytes
-    to_unicode: bytes
+    program: Object
+    to_unicode: Object
     widths: bytes
 
 
 class Face:
     def __init__(self, data: bytes, index: int, name: bytes, family: str, flags: int) -> None:
         self.name, self.family, self.flags = name, family, flags
-        self.key = name[1:7].decode()  # what WeasyPrint's operators call it
+        self.key = name[:7]  # what WeasyPrint's operators call it
         self.face = hb.Face(data, index)
         self.font = hb.Font(self.face)
         advances = map(self.font.get_glyph_h_advance, range(self.face.glyph_count))
@@ -95,24 +73,52 @@ class Face:
         subset = hb.subset(self._prepared, request)
         if self.cid_keyed:  # too dense to be worth compressing
             outlines = subset.reference_table("CFF ").data
-            program = pydyf.Stream([outlines], {"Subtype": "/CIDFontType0C"}).data
+            program = stream(outlines, b"/Subtype/CIDFontType0C")
         elif self.compact:
-            program = deflated(subset.blob.data, Subtype="/OpenType")
+            program = deflated(subset.blob.data, b"/Subtype/OpenType")
         else:
-            program = deflated(subset.blob.data, Length1=len(subset.blob.data))
+            program = deflated(subset.blob.data, b"/Length1 %d" % len(subset.blob.data))
         pairs = list(map(_mapping, glyphs))
         parts = (pairs[start : start + 100] for start in range(0, len(pairs), 100))
         ranges = "".join(f"{len(part)} beginbfchar {''.join(part)} endbfchar\n" for part in parts)
         odd = [glyph for glyph, _ in glyphs if self.widths[glyph] != 1000]  # PDF's default width
-        widths = pydyf.Array(map(self.width_entry, odd))
-        return _Subset(program, deflated(_CMAP.format(ranges).encode()), widths.data)
+        widths = b"[%b]" % b" ".join(map(self.width_entry, odd))
+        return _Subset(program, deflated(_CMAP.format(ranges).encode()), widths)
 
-    def embed(self, pdf: pydyf.PDF, glyphs: dict[int, str]) -> bytes:
-        """Add the font to `pdf`, and return the reference to it."""
-        for data in _objects(self, tuple(sorted(glyphs.items())), len(pdf.objects)):
-            pdf.add_object(Written(data))
-        reference: bytes = pdf.objects[-1].reference
-        return reference
+    def embedded(self, glyphs: dict[int, str], first: int) -> list[Object]:
+        """Numbered from `first`. The last is the font."""
+        subset = self.subset(tuple(sorted(glyphs.items())))
+        descriptor, descendant, font = self._dictionaries
+        return [
+            subset.program,
+            subset.to_unicode,
+            (descriptor % first, b""),
+            (descendant % (subset.widths, first + 2), b""),
+            (font % (first + 3, first + 1), b""),
+        ]
+
+    @cached_property
+    def _dictionaries(self) -> tuple[bytes, bytes, bytes]:
+        extents, name = self.font.get_font_extents("ltr"), self.name.replace(b"%", b"%%")
+        ascent, descent = (round(1000 * each / self.face.upem) for each in extents[:2])
+        descriptor = pydyf.Dictionary({
+            "Type": "/FontDescriptor", "FontName": name, "Flags": self.flags, "ItalicAngle": 0,
+            "FontFamily": string(self.family).replace(b"%", b"%%"),
+            "FontBBox": pydyf.Array([0, descent, 1000, ascent]),
+            "Ascent": ascent, "Descent": descent, "CapHeight": ascent, "StemV": 80,
+            "FontFile3" if self.compact else "FontFile2": "%d 0 R",
+        })  # fmt: skip
+        descendant = pydyf.Dictionary({
+            "Type": "/Font", "Subtype": "/CIDFontType0" if self.compact else "/CIDFontType2",
+            "CIDSystemInfo": "<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>",
+            "BaseFont": name, "W": "%b", "FontDescriptor": "%d 0 R",
+            **({} if self.compact else {"CIDToGIDMap": "/Identity"}),
+        })  # fmt: skip
+        font = pydyf.Dictionary({
+            "Type": "/Font", "Subtype": "/Type0", "BaseFont": name, "Encoding": "/Identity-H",
+            "DescendantFonts": "[%d 0 R]", "ToUnicode": "%d 0 R",
+        })  # fmt: skip
+        return descriptor.data, descendant.data, font.data
 
 
 @lru_cache(1 << 16)
@@ -120,39 +126,11 @@ def _mapping(pair: tuple[int, str]) -> str:
     return f"<{pair[0]:04x}><{pair[1].encode('utf-16-be').hex()}>"
 
 
-@lru_cache(256)
-def _objects(face: Face, glyphs: tuple[tuple[int, str], ...], first: int) -> list[bytes]:
-    subset, extents = face.subset(glyphs), face.font.get_font_extents("ltr")
-    ascent, descent = (round(1000 * each / face.face.upem) for each in extents[:2])
-    descriptor = pydyf.Dictionary({
-        "Type": "/FontDescriptor", "FontName": face.name, "FontFamily": pydyf.String(face.family),
-        "Flags": face.flags, "FontBBox": pydyf.Array([0, descent, 1000, ascent]), "ItalicAngle": 0,
-        "Ascent": ascent, "Descent": descent, "CapHeight": ascent, "StemV": 80,
-        "FontFile3" if face.compact else "FontFile2": f"{first} 0 R",
-    })  # fmt: skip
-    collection = {
-        "Registry": pydyf.String("Adobe"),
-        "Ordering": pydyf.String("Identity"),
-        "Supplement": 0,
-    }
-    descendant = pydyf.Dictionary({
-        "Type": "/Font", "Subtype": "/CIDFontType0" if face.compact else "/CIDFontType2",
-        "BaseFont": face.name, "CIDSystemInfo": pydyf.Dictionary(collection), "W": subset.widths,
-        "FontDescriptor": f"{first + 2} 0 R",
-        **({} if face.compact else {"CIDToGIDMap": "/Identity"}),
-    })  # fmt: skip
-    font = pydyf.Dictionary({
-        "Type": "/Font", "Subtype": "/Type0", "BaseFont": face.name, "Encoding": "/Identity-H",
-        "DescendantFonts": pydyf.Array([f"{first + 3} 0 R"]), "ToUnicode": f"{first + 1} 0 R",
-    })  # fmt: skip
-    return [subset.program, subset.to_unicode, descriptor.data, descendant.data, font.data]
-
-
 _FACES: dict[bytes, Face] = {}
 
 
-def face_of(data: bytes, index: int, name: bytes, family: str, flags: int) -> Face:
-    """One Face for each font, shared by every language's printer."""
-    if name not in _FACES:
-        _FACES[name] = Face(data, index, name, family, flags)
-    return _FACES[name]
+def face_of(font: Any) -> Face:
+    """One Face for each of WeasyPrint's fonts, shared by every language's printer."""
+    if font.name not in _FACES:
+        _FACES[font.name] = Face(font.file_content, font.index, font.name, font.family, font.flags)
+    return _FACES[font.name]
