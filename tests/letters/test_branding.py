@@ -18,7 +18,7 @@ LETTERHEAD = """
 <header class="banner"><img src="logo.svg" alt="Example"><div><b>Example Ltd</b><br>
 1 High Street<br><a href="https://example.org/hr?a=1&amp;b=(2)">example.org</a></div></header>"""
 SIGNATURE = """Yours <i>sincerely</i>,<br><img src="sign.png" alt="Signed"> <br>
-<b>Alex Morgan</b> <span class="faint">Head of People</span><!-- <p> -->"""
+<b>Alex</b> <i>Morgan</i><br><span class="faint">Head of People</span><!-- <p> -->"""
 BRAND = """
 @font-face { font-family: Own; src: url(house.ttf) }
 @page { background: #fffdf7; @top-center { content: "Confidential"; font-size: 9px } }
@@ -38,7 +38,7 @@ STACKED = {
     "a float": ({"why": '<div style="float:right;height:30px">Aside</div><p>A</p><p>B</p>'}, ""),
     "side by side": ({"why": "<p class=h>A</p> <p class=h>B</p>"}, ".h { display: inline-block }"),
     "margins": (
-        {"why": "<p></p><h4>Small</h4><hr>"},
+        {"why": "<p></p><h2>Small</h2><hr>"},
         "p, li { margin: 9px 0 } ul { margin: 20px 0 }",
     ),
     "stripes": ({}, "tr:nth-child(2n) { background: #eee } .signature p + p { color: red }"),

@@ -4,6 +4,7 @@ import mimetypes
 import re
 from collections.abc import Callable
 from contextlib import closing
+from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -92,7 +93,8 @@ class WholeLayout:
 
     def pdf(self, html: str) -> tuple[bytes, str]:
         """The PDF, and the characters in it that no installed font can draw."""
-        document = fitted(html, self.lay_out, lambda each: len(each.pages))
+        laid = cache(self.lay_out)
+        document = laid(fitted(html, lambda each: len(laid(each).pages) > 1))
         try:
             pdf: bytes = document.write_pdf(pdf_variant=_VARIANT)
         except FatalURLFetchingError as error:
@@ -101,12 +103,10 @@ class WholeLayout:
         return pdf, "".join(map(chr, sorted(missing)))
 
 
-def fitted[T](html: str, lay_out: Callable[[str], T], pages: Callable[[T], int]) -> T:
-    """A letter that just runs over its page is set more tightly, if it then fits."""
-    laid = lay_out(html)
-    if pages(laid) == 2 and (tight := html.replace("<body>", '<body class="tight">', 1)) != html:
-        return closer if pages(closer := lay_out(tight)) == 1 else laid
-    return laid
+def fitted(html: str, runs_over: Callable[[str], bool]) -> str:
+    """A letter that runs over its page is set more tightly, if it then fits."""
+    tight = html.replace("<body>", '<body class="tight">', 1)
+    return tight if tight != html and runs_over(html) and not runs_over(tight) else html
 
 
 def _outside(error: FatalURLFetchingError) -> InputError:

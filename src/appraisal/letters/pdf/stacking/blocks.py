@@ -19,7 +19,7 @@ _TOKEN = re.compile(r"""<(/?)([\w:-]+)(?:[^<>"']|"[^"<>]*"|'[^'<>]*')*>|[ \t\n]+
 _VOID = frozenset({"br", "col", "hr", "img", "input", "wbr"})
 _GLOBAL = frozenset({"style", "link", "script", "textarea", "base", "meta", "title"})
 _PARTS = {"ul": {"li"}, "table": {"thead", "tbody"}, "thead": {"tr"}, "tbody": {"tr"}}
-_SPACE = re.compile(r"[ \t\n]+")
+_SPACE = re.compile(r"[\t\n][ \t\n]*| [ \t\n]+")
 
 
 class Unstackable(Exception):

@@ -1,5 +1,6 @@
 """Assembles stacked pages into a tagged PDF/A-3a file."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from appraisal.letters.pdf.objects import Object, deflated
@@ -17,16 +18,18 @@ class Page(NamedTuple):
 
 
 def assemble(paper: Paper, pages: list[Page], is_tagged: bool = True) -> bytes:
-    outline, contents, used = [], list[Object](), dict[Face, dict[int, str]]()
+    outline, contents, drawn = [], list[Object](), list[tuple[Face, dict[int, str]]]()
+    used = defaultdict[Face, dict[int, str]](dict)
     for page in pages:
         blocks = [(page.margins, -1, 0.0)] if page.margins else []
         blocks += [(block.filled, block.place.group, shift) for block, shift in page.blocks]
         outline.append(tuple([(e.painting, k, y * e.painting.has_links) for e, k, y in blocks]))
         contents.append(deflated(_content(paper, blocks, len(contents))))
-        for filled, _, _ in blocks:
-            for face, own in filled.glyphs:
-                if own or face not in used:  # as in WeasyPrint, a glyph's first text holds
-                    used[face] = own | used.get(face, {})
+        for block, _ in page.blocks:
+            drawn += block.filled.glyphs
+        drawn += page.margins.glyphs if page.margins else ()
+    for face, own in reversed(drawn):  # as in WeasyPrint, a glyph's first text holds
+        used[face].update(own)
     start, own_fonts = start_of(paper, tuple(outline), is_tagged)
     fonts, names, first = list[Object](), [own_fonts], start.next + 1 + len(pages)
     for face, own in used.items():

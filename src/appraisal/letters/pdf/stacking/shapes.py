@@ -6,7 +6,7 @@ from functools import lru_cache
 from html import escape, unescape
 from typing import NamedTuple
 
-from appraisal.letters.pdf.stacking.blocks import Frame, plain_text
+from appraisal.letters.pdf.stacking.blocks import Frame, Unstackable, plain_text
 from appraisal.letters.pdf.stacking.boxes import Laid
 from appraisal.letters.pdf.stacking.extents import Extent, extent_of
 from appraisal.letters.pdf.stacking.fonts import Glyphs
@@ -54,6 +54,7 @@ class Shapes:
             lru_cache(4096)(self._slots),
             lru_cache(256)(self._margin_slots),
         )
+        self.least_height = lru_cache(4096)(self._least_height)
         self.is_open = lru_cache(256)(self._is_open)
 
     def _is_open(self, tags: tuple[str, ...]) -> bool:
@@ -64,8 +65,12 @@ class Shapes:
     def _laid(self, frame: Frame, values: Sequence[str]) -> Laid:
         return Laid(self.whole.lay_out(self.head + frame.filled(values)))
 
-    def _slots(self, frame: Frame) -> Slots:
-        return self._tried(frame, self._laid(frame, values := stand_ins(frame)), values)
+    def _slots(self, frame: Frame) -> Slots | str:
+        """Or why it cannot be stacked, so that this too is found out once."""
+        try:
+            return self._tried(frame, self._laid(frame, values := stand_ins(frame)), values)
+        except Unstackable as why:
+            return str(why)
 
     def _tried(self, frame: Hashable, laid: Laid, values: list[str]) -> Slots:
         """The layout with stand-ins also gives the shape for texts of one line."""
@@ -74,8 +79,17 @@ class Shapes:
             self._filled(frame, slots, tuple(values), lambda: laid)
         return slots
 
+    def _least_height(self, frame: Frame) -> float:
+        """Or 0, if its values decide even that."""
+        if isinstance(slots := self.slots(frame), str) or slots.fixed:
+            return 0
+        extent = self.block(frame, tuple(stand_ins(frame))).extent
+        return extent.height * (not any(extent.inline_ends))
+
     def _block(self, frame: Frame, values: tuple[str, ...]) -> Filled:
-        return self._filled(frame, self.slots(frame), values, lambda: self._laid(frame, values))
+        if isinstance(slots := self.slots(frame), str):
+            raise Unstackable(slots)
+        return self._filled(frame, slots, values, lambda: self._laid(frame, values))
 
     def _laid_margins(
         self, names: Sequence[str], values: Sequence[str], page: int, pages: int

@@ -21,7 +21,7 @@ _LATIN = re.compile(r"[ -~\xa0-\xac\xae-\u017f‘’“”„–€]+")
 # A line surely may break between two such words, and surely not inside the second.
 _BEFORE_BREAK = re.compile(r"[\w.,:;)%]")
 _AFTER_BREAK = re.compile(r"[“(]?(?:€?\d[\d.,]*%?|[^\W\d]+(?:’[^\W\d]+)?)[”)]?[.,:;]?")
-_NUMBER = re.compile(r"[A-Z€(]?[\d.,%)]{3,}")  # most new words are, and they have no ligatures
+_NUMBER = re.compile(r"[A-Z]?[\d.,%()€$£“”]{3,}")  # most new words are, and they have no ligatures
 _ONE_RUN = re.compile(rb"(/\w+ [\d.]+ Tf)\n\[([^]]*)\] ?TJ")
 
 
@@ -122,22 +122,27 @@ class Type:
         """The first line and the rest, unless it is a close call where that line ends."""
         if not (self.has_words and _LATIN.fullmatch(text)):
             return None
+        if " " not in text and (word := self.word(text)) and word.width < room - 0.1:
+            return self._line(text, word.width, word.shown, word.glyphs), ""
         words, gap, taken = text.split(" "), self.space.width, list[_Word]()
         width = -gap
         for each in words:
             if not (word := self.word(each)):
                 return None
             if (wider := width + gap + word.width) > room - 0.1:
-                is_clear = taken and wider > room + 0.1 and width + gap < room - 0.1
+                is_clear = taken and wider > room + 0.1
                 if not (is_clear and _may_break(words[len(taken) - 1], each)):
                     return None
                 break
             taken.append(word)
             width = wider
         _, shown, glyphs = zip(*taken, strict=True)
-        operators = b"%b\n[%b] TJ" % (self.font, self.gap.join(shown).replace(b"><", b""))
-        own, drawn = " ".join(words[: len(taken)]), sum(glyphs, self.space.glyphs)
-        return Line(own, width, self.space.metrics, operators, drawn), text[len(own) + 1 :]
+        own, whole = " ".join(words[: len(taken)]), self.gap.join(shown).replace(b"><", b"")
+        return self._line(own, width, whole, sum(filter(None, glyphs), ())), text[len(own) + 1 :]
+
+    def _line(self, text: str, width: float, shown: bytes, glyphs: Glyphs) -> Line:
+        operators = b"%b\n[%b] TJ" % (self.font, shown)
+        return Line(text, width, self.space.metrics, operators, self.space.glyphs + glyphs)
 
     def _word(self, text: str) -> _Word | None:
         """None, if a space beside it would change it, or it needs another font."""
@@ -208,7 +213,10 @@ class Type:
 
 
 def _may_break(before: str, after: str) -> bool:
-    return bool(_BEFORE_BREAK.match(before[-1]) and _AFTER_BREAK.fullmatch(after))
+    is_after_quote = before[-1] == "”" and after[0].isalnum()
+    return bool(
+        (is_after_quote or _BEFORE_BREAK.match(before[-1])) and _AFTER_BREAK.fullmatch(after)
+    )
 
 
 def _simple_runs(line: Any, text: str) -> list[tuple[Any, str, list[int], list[int]]]:
