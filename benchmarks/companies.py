@@ -12,6 +12,8 @@ from pathlib import Path
 import yaml
 from PIL import Image, ImageDraw
 
+Rows = list[dict[str, str]]
+
 ROOT = Path(__file__).parents[1]
 SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹"
@@ -39,7 +41,9 @@ def company(folder: Path, staff: int, language: str = "en", seed: int = 7) -> Pa
     data = folder / "data" / "company"
     runpy.run_path(str(ROOT / "scripts" / "make_company.py"))["write"](data, staff, seed)
     chance, varied = random.Random(seed), chinese if language == "zh" else english
-    rewrite(folder, lambda rows: [row | varied(row, chance) for row in rows])
+    now = rewrite(folder, lambda rows: [row | varied(row, chance) for row in rows])
+    names = {row["Employee no."]: {"Name": row["Name"]} for row in now}
+    rewrite(folder, lambda rows: [e | names.get(e["Employee no."], {}) for e in rows], "2026Q3")
     shutil.copyfile(ROOT / "config.yaml", folder / "config.yaml")
     with settings(folder) as config:
         config["language"] = language
@@ -50,13 +54,15 @@ def company(folder: Path, staff: int, language: str = "en", seed: int = 7) -> Pa
     return folder
 
 
-def rewrite(folder: Path, rows: Callable[[list[dict[str, str]]], list[dict[str, str]]]) -> None:
-    path = folder / "data" / "company" / "2026Q4.csv"
+def rewrite(folder: Path, change: Callable[[Rows], Rows], period: str = "2026Q4") -> Rows:
+    path = folder / "data" / "company" / f"{period}.csv"
     with path.open(encoding="utf-8", newline="") as file:
-        write_table(path, rows(list(csv.DictReader(file))))
+        rows = change(list(csv.DictReader(file)))
+    write_table(path, rows)
+    return rows
 
 
-def write_table(path: Path, rows: list[dict[str, str]]) -> None:
+def write_table(path: Path, rows: Rows) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         table = csv.DictWriter(file, list(rows[0]))
         table.writeheader()
@@ -73,7 +79,7 @@ def settings(folder: Path) -> Iterator[dict]:
 def with_teams(folder: Path, size: int = 7) -> Path:
     """Each manager then has an id, and so gets a pack."""
 
-    def managed(rows: list[dict[str, str]]) -> list[dict[str, str]]:
+    def managed(rows: Rows) -> Rows:
         bosses = (rows[max(n - 1, 0) // size] for n in range(len(rows)))
         return [
             row | {"Manager": boss["Name"], "Manager id": boss["Employee no."]}

@@ -15,7 +15,6 @@ Object = tuple[bytes, bytes]  # the part that may refer to others, and a stream'
 CATALOGUE, PAGES, INFO = 1, 2, 3
 
 STREAM = re.compile(rb">>\s*(?=stream\r?\n)")
-_REFERENCE = re.compile(rb"(\d+)(?= 0 R\b)|(?<=/StructParents )\d+")
 _HEADER = b"%PDF-1.7\n%\xf0\x9f\x96\xa4\n"
 
 
@@ -51,7 +50,12 @@ def roots(title: str, pages: list[int], catalogue: bytes = b"") -> list[Object]:
 
 
 def renumbered(data: bytes, number: Callable[[int], int]) -> bytes:
-    return _REFERENCE.sub(lambda found: b"%d" % number(int(found[0])), data)
+    """With each reference changed. A pattern would be slow on a font's long list of widths."""
+    *pieces, end = data.split(b" 0 R")
+    for n, piece in enumerate(pieces):
+        if (start := piece.rstrip(b"0123456789")) != piece:
+            pieces[n] = b"%b%d" % (start, number(int(piece[len(start) :])))
+    return b" 0 R".join([*pieces, end])
 
 
 class File(NamedTuple):

@@ -7,10 +7,11 @@ table of objects, so a page is copied by renumbering the few objects that it ref
 import io
 import re
 from collections.abc import Iterable
+from functools import cache
 
 lazy import pikepdf
 
-from appraisal.letters.pdf.objects import INFO, PAGES, STREAM, File, Object, roots
+from appraisal.letters.pdf.objects import INFO, PAGES, STREAM, File, Object, renumbered, roots
 
 _REFERENCE = re.compile(rb"(\d+) 0 R\b")
 _PAGE = ("MediaBox", "Resources", "Contents")  # its links and its tags are left behind
@@ -25,13 +26,14 @@ class Source:
                 packed.save(saved := io.BytesIO(), object_stream_mode=plain, deterministic_id=True)
             pdf = saved.getvalue()
             start = int(pdf[pdf.rindex(b"startxref") :].split()[1])
-        table, _, trailer = pdf[start:].partition(b"trailer")
-        self.pdf, self.starts = pdf, table.split()[3::3]
+        self.pdf, self.table = pdf, pdf.index(b"0000000000 65535 f", start)
+        trailer = pdf[pdf.rindex(b"trailer") :]
         pages = self.follow(self.follow(trailer, "Root"), "Pages")
         self.pages = [self[int(each)][0] for each in _REFERENCE.findall(_entry(pages, "Kids"))]
 
     def __getitem__(self, number: int) -> Object:
-        start = self.pdf.index(b"obj", int(self.starts[number])) + len(b"obj\n")
+        entry = self.table + 20 * number
+        start = self.pdf.index(b"obj", int(self.pdf[entry : entry + 10])) + len(b"obj\n")
         end = self.pdf.index(b"\nendobj", start)
         if not (stream := STREAM.search(self.pdf, start, end)):
             return self.pdf[start:end], b""
@@ -43,8 +45,13 @@ class Source:
         return self[int(_entry(dictionary, key).split()[0])][0]
 
 
+@cache
+def _pattern(key: str) -> re.Pattern[bytes]:
+    return re.compile(rb"/%b\b\s*(\[[^]]*\]|\d+ 0 R|\d+)" % key.encode())
+
+
 def _entry(dictionary: bytes, key: str) -> bytes:
-    found = re.search(rb"/%b\b\s*(\[[^]]*\]|\d+ 0 R|\d+)" % key.encode(), dictionary)
+    found = _pattern(key).search(dictionary)
     assert found, f"each of our files has {key} here"
     return found[1]
 
@@ -56,17 +63,14 @@ class Splice:
         self.known: dict[Object, int] = {}
 
     def add(self, source: Source, pages: Iterable[bytes]) -> None:
-        copied: dict[int, bytes] = {}
-
-        def copy(reference: re.Match[bytes]) -> bytes:
-            if (number := int(reference[1])) not in copied:
-                head, data = source[number]
-                copied[number] = b"%d 0 R" % self._stored((_REFERENCE.sub(copy, head), data))
-            return copied[number]
+        @cache
+        def copy(number: int) -> int:
+            head, data = source[number]
+            return self._stored((renumbered(head, copy), data))
 
         for page in pages:
             entries = (b"/%b %b" % (key.encode(), _entry(page, key)) for key in _PAGE)
-            self._add_page(_REFERENCE.sub(copy, b"".join(entries)))
+            self._add_page(renumbered(b"".join(entries), copy))
 
     def end_sheet(self, source: Source) -> None:
         """So that what follows starts a new one, when both sides are printed on."""

@@ -15,7 +15,9 @@ _VALUES = re.compile(
     r'(>|="width:(?<= style="width:)|="(?<= title="))'
     r'((?<=>)[ \t\n]*+[^<]+|(?<=:)\d+(?=%")|(?<=")[^"]+)'
 )
-_TOKEN = re.compile(r"""<(/?)([\w:-]+)(?:[^<>"']|"[^"<>]*"|'[^'<>]*')*>|[ \t\n]+|(.)""", re.S)
+_ATTRIBUTES = r"""(?:[^<>"']++|"[^"<>]*"|'[^'<>]*')*+"""
+# A tag, with its text and its closing tag if that is all it holds; or else one character.
+_TOKEN = re.compile(rf"[ \t\n]*+(?:(<(/)?([\w:-]+){_ATTRIBUTES}>)(?(2)|({VALUE}?</\3>)?)|(.))")
 _VOID = frozenset({"br", "col", "hr", "img", "input", "wbr"})
 _GLOBAL = frozenset({"style", "link", "script", "textarea", "base", "meta", "title"})
 _PARTS = {"ul": {"li"}, "table": {"thead", "tbody"}, "thead": {"tr"}, "tbody": {"tr"}}
@@ -74,17 +76,15 @@ def places(skeleton: str, is_open: Callable[[tuple[str, ...]], bool]) -> list[Pl
             return [Frame(parents, node.markup)]
         names, inside = [each.name for each in node.children], (*parents, node.opening)
         is_regular = {*names} <= _PARTS[node.name] and "thead" not in names[1:]
-        if not (is_regular and "rowspan" not in node.markup and is_open(inside)):
+        is_loose = VALUE not in node.opening and "rowspan" not in node.markup
+        if not (names and is_regular and is_loose and is_open(inside)):
             return []
         found = [parts(each, inside) for each in node.children]
         return [frame for each in found for frame in each] if all(found) else []
 
     found, used = [], 0
     for group, node in enumerate(_nodes(_TOKEN.finditer(skeleton), skeleton, 0, "")[0]):
-        frames = parts(node, ())
-        if sum(each.markup.count(VALUE) for each in frames) != node.markup.count(VALUE):
-            frames = []  # the list or table has a value of its own
-        for frame in frames or [Frame((), node.markup)]:
+        for frame in parts(node, ()) or [Frame((), node.markup)]:
             found.append(Place(frame, group, slice(used, used := used + frame.markup.count(VALUE))))
     if not found:
         raise Unstackable("the letter is empty")
@@ -97,20 +97,19 @@ def _nodes(
     """Those up to the parent's closing tag, and where that ends."""
     nodes: list[_Node] = []
     for token in tokens:
-        is_closing, name, other = token[1], (token[2] or "").lower(), token[3]
+        tag, is_closing, name, rest, other = token.groups("")
+        name, end = name.lower(), token.end()
         if is_closing and name == parent:
-            return nodes, token.end()
+            return nodes, end
         if is_closing or (other and other != VALUE):
             break
         if name in _GLOBAL and not (name == "title" and parent == "svg"):
             raise Unstackable(f"the template has <{name}> in its body")
-        if name or other:
-            is_empty = not name or name in _VOID or token[0].endswith("/>")
-            inside, end = (
-                ([], token.end()) if is_empty else _nodes(tokens, skeleton, token.end(), name)
-            )
-            nodes.append(_Node(name, token[0], skeleton[start:end], inside))
-            start = end
+        inside: list[_Node] = []
+        if not (other or rest or name in _VOID or tag.endswith("/>")):
+            inside, end = _nodes(tokens, skeleton, end, name)
+        nodes.append(_Node(name, tag, skeleton[start:end], inside))
+        start = end
     else:
         if not parent:
             return nodes, start

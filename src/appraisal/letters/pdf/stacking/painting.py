@@ -28,6 +28,7 @@ from appraisal.letters.pdf.stacking.slots import Slots
 from appraisal.letters.pdf.stacking.typesetting import Fonts, Pictorial, operators
 
 FONTS = 0  # in a form's objects, stands for the letter's dictionary of fonts
+OWN_NUMBER = b"/OwnNumber"  # and this for the number that the object gets
 Alphas = frozenset[str]  # the names of the opacities that it uses, such as `a1`
 
 
@@ -219,7 +220,7 @@ class _Easel:
         }  # fmt: skip
         pdf.add_object(canvas)
         for stream, _ in self.marks.values():
-            stream.extra["StructParents"] = stream.number
+            stream.extra["StructParents"] = OWN_NUMBER
         objects = [parted(each.data) for each in pdf.objects[1:]]
         fonts = {name: int(reference.split()[0]) for name, reference in own.items()}
         return Form([(head, _shared(data)) for head, data in objects], fonts)

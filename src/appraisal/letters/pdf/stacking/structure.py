@@ -4,7 +4,16 @@ from functools import lru_cache
 
 from appraisal.letters.pdf import objects
 from appraisal.letters.pdf.objects import INFO, PAGES, File, Object, references, string
-from appraisal.letters.pdf.stacking.painting import FONTS, Form, Link, Mark, Painting, Paper, Tag
+from appraisal.letters.pdf.stacking.painting import (
+    FONTS,
+    OWN_NUMBER,
+    Form,
+    Link,
+    Mark,
+    Painting,
+    Paper,
+    Tag,
+)
 from appraisal.letters.pdf.stacking.typesetting import number
 
 POINTS = 0.75  # in a CSS pixel
@@ -54,7 +63,10 @@ def _moved(form: Form, first: int, fonts: int) -> list[Object]:
     def moved(number: int) -> int:
         return fonts if number == FONTS else first + number
 
-    return [(objects.renumbered(head, moved), data) for head, data in form.objects]
+    return [
+        (objects.renumbered(head, moved).replace(OWN_NUMBER, b"%d" % n), data)
+        for n, (head, data) in enumerate(form.objects, first + 1)
+    ]
 
 
 class _Objects:
