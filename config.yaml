@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=workflow/schemas/config.schema.json
 # An example quarter. The company and its people are fictional.
-# Every setting is described in docs/config.md.
+# `appraisal manual config` describes every setting.
 organisation: Example Ltd
 period: 2026Q4
 language: en                        # or de, es, fr, zh or zh-Hant

@@ -1,8 +1,12 @@
-"""Writes the tables of the examples `scorecard` and `goals`. Everyone in them is fictional."""
+"""Writes the tables of the tutorial, `scorecard` and `goals`. Everyone in them is fictional."""
 
 import csv
 import random
+from datetime import datetime
 from pathlib import Path
+
+import make_company
+from xlsxwriter import Workbook
 
 DATA = Path(__file__).parents[1] / "data"
 ANSWERS = ("Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree")
@@ -86,6 +90,30 @@ def goals(chance: random.Random) -> None:
         write(f"goals/{name}.csv", rows)
 
 
+def tutorial(chance: random.Random) -> None:
+    """Four managers with twelve people each, under a title, as a small firm would keep them."""
+    people = [make_company.person(n, chance) for n in range(52)]
+    header = ["Employee no.", "Name", "Email", "Department", "Manager no.", "Sales (50%)"]
+    header += ["Customer satisfaction (30%)", "Teamwork (20%)", "Rating", "Comment"]
+    for period in ("2026Q4", "2027Q1"):
+        with Workbook(DATA.parent / "docs" / "tutorial" / f"{period}.xlsx") as book:
+            book.set_properties({"created": datetime(2000, 1, 1)})
+            sheet, bold = book.add_worksheet("Ratings"), book.add_format({"bold": True})
+            sheet.write(0, 0, f"Example Ltd, {period}. These people are fictional.", bold)
+            sheet.write_row(2, 0, header, bold)
+            sheet.set_column(0, len(header), 15)
+            sheet.set_column(5, 5, 15, book.add_format({"num_format": "[$€]#,##0"}))
+            sheet.set_column(6, 6, 28)
+            for n, (who, skills) in enumerate(people):
+                did = make_company.rated(skills, 0, chance)
+                boss = "" if n < 4 else f"E{n % 4 + 1:04}"
+                score = did["Customer satisfaction"]
+                row = [who["Employee no."], who["Name"], who["Email"], ("North", "South")[n % 2]]
+                row += [boss, int(did["Sales"]), "" if score == "N/A" else float(score)]
+                sheet.write_row(3 + n, 0, [*row, did["Teamwork"], did["Rating"], did["Comment"]])
+
+
 if __name__ == "__main__":
     scorecard(random.Random(1))
     goals(random.Random(2))
+    tutorial(random.Random(3))

@@ -5,6 +5,7 @@ import csv
 import hashlib
 import json
 import os
+import pty
 import random
 import re
 import shutil
@@ -58,6 +59,23 @@ def staff(count=12, seed=0):
         }
         for n in range(1, count + 1)
     ]
+
+
+def interviewed(project, tables, answers):
+    """Accepts every guess, but for the questions that hold one of these words."""
+    ours, theirs = pty.openpty()
+    command = [BIN / "appraisal", "init", ".", "--from", tables]
+    terminal, said = dict.fromkeys(("stdin", "stdout", "stderr"), theirs), b""
+    with subprocess.Popen(command, cwd=project.folder, **terminal) as process:
+        os.close(theirs)
+        while b"appraisal run" not in said:
+            said += os.read(ours, 10_000)
+            if said.endswith(b"]: "):
+                question = said.decode().splitlines()[-1]
+                given = next((each for words, each in answers.items() if words in question), "")
+                os.write(ours, f"{given}\n".encode())
+    assert not process.returncode
+    return said.decode()
 
 
 def upgraded(folder, heading):

@@ -12,7 +12,7 @@ from appraisal.cli.arguments import EXAMPLES
 
 def test_a_wheel_built_from_the_sdist_runs_outside_the_clone_and_no_data_ships(example, tmp_path):
     source = tmp_path / "source"
-    for name in ("src", "workflow", "profiles", *(f"data/{each}" for each in EXAMPLES)):
+    for name in ("src", "docs", "workflow", "profiles", *(f"data/{each}" for each in EXAMPLES)):
         shutil.copytree(ROOT / name, source / name)
     for name in ("pyproject.toml", "README.md", "Snakefile", "config.yaml"):
         shutil.copy(ROOT / name, source)
@@ -35,6 +35,7 @@ def test_a_wheel_built_from_the_sdist_runs_outside_the_clone_and_no_data_ships(e
         os.environ | {"PYTHONPATH": str(tmp_path / "installed")},
     )
     project.command("init", ".", "--example", "sales-team", env=environment)
+    assert "| `letter.logo`" in project.command("manual", "config", env=environment)
     project.command("run", env=environment)
     assert str(tmp_path / "installed") in (project / ".appraisal/snakemake.log").read_text()
     assert hashes(project.reports) == hashes(example("sales-team").reports)

@@ -15,7 +15,7 @@ from appraisal.records.tally import Tally
 def refused(project, plan, message, **changes):
     before, tally = hashes(project.reports), load(plan.work / "tally.json", Tally)
     with pytest.raises(Failure, match=message):
-        publish(plan, replace(tally, **changes), list(plan.shards.glob("*/*.json")))
+        publish(plan, replace(tally, **changes), list(plan.shards.glob("*/*.json")), [], False)
     assert hashes(project.reports) == before and len(list(plan.project.reports.iterdir())) == 1
 
 

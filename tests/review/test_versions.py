@@ -148,3 +148,35 @@ def test_a_refit_that_changes_nothing_carries_delivered_letters_past_a_new_look(
     assert letters(approved) == sealed
     approved.command("approve", "--by", "Dana")
     assert "12 letters carried" in approved.command("verify", "--reproduce")
+
+
+@pytest.mark.parametrize(
+    ("table", "old", "new"),
+    [
+        ("goals", "G007,Cut", "G007,Trim"),
+        ("peers", "g007@example.org,Agree", "g007@example.org,Neutral"),
+    ],
+)
+def test_diff_before_a_run_finds_a_change_in_any_table(example, tmp_path, table, old, new):
+    project = example("goals").copy(tmp_path / "copy")
+    project.command("approve", "--by", "Dana Lee")
+    path = project / f"data/goals/{table}.csv"
+    path.write_text(path.read_text().replace(old, new))
+    unrun = project.command("diff")
+    assert "G007: " in unrun and "0 grades and 1 letter" in unrun
+    assert "1 rendered" in project.command("run") and project.command("diff") == unrun
+
+
+def test_a_correction_stores_only_its_own_letter_again_and_renews_the_card(approved):
+    before = (approved.reports / "summary.html").read_bytes()
+    approved.correct("E001", sales=399)
+    approved.close(send=False)
+    first, second = (approved / f"archive/2026Q4/{n}/data/letters" for n in (1, 2))
+    copies = [each.name for each in second.iterdir() if not each.samefile(first / each.name)]
+    assert copies == ["E001.pdf"] and "intact" in approved.command("verify")
+    corrected = (approved.reports / "summary.html").read_bytes()
+    cards = (approved / ".appraisal/periods/2026Q4/cards.json").read_bytes()
+    shutil.rmtree(approved / ".appraisal")
+    approved.command("run")
+    assert (approved / ".appraisal/periods/2026Q4/cards.json").read_bytes() == cards
+    assert corrected != before

@@ -2,16 +2,14 @@
 
 import csv
 import os
-import pty
 import random
 import re
-import subprocess
 from collections import defaultdict
 
 import openpyxl
 import pytest
 import yaml
-from project import BIN, SHARED, needs_shared
+from project import SHARED, interviewed, needs_shared
 
 from appraisal.wizard.speech import CHINESE
 
@@ -22,23 +20,6 @@ def drafted(project, *tables):
     (project / "config.yaml").write_text(re.sub(r"unconfirmed:\n(  .*\n)+", "", text), "utf-8")
     assert project.html()
     return yaml.safe_load(text)
-
-
-def interviewed(project, tables, answers):
-    """Accepts every guess, but for the questions that hold one of these words."""
-    ours, theirs = pty.openpty()
-    command = [BIN / "appraisal", "init", ".", "--from", tables]
-    terminal, said = dict.fromkeys(("stdin", "stdout", "stderr"), theirs), b""
-    with subprocess.Popen(command, cwd=project.folder, **terminal) as process:
-        os.close(theirs)
-        while b"appraisal run" not in said:
-            said += os.read(ours, 10_000)
-            if said.endswith(b"]: "):
-                question = said.decode().splitlines()[-1]
-                given = next((each for words, each in answers.items() if words in question), "")
-                os.write(ours, f"{given}\n".encode())
-    assert not process.returncode
-    return said.decode()
 
 
 def directions(config):

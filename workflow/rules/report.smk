@@ -1,4 +1,5 @@
 # Needs the model and the assessments. Makes HR's tables and pages.
+# They have priority, so that they run beside the letters and not after them.
 
 CARDS = RUN.step(
     "cards",
@@ -31,6 +32,7 @@ rule cards:
         key=CARDS.key,
     log:
         LOGS / "cards.log",
+    priority: 1
     resources:
         mem_mb=2000,
         runtime=30,
@@ -77,6 +79,7 @@ rule report:
         key=REPORT.key,
     log:
         LOGS / "report.log",
+    priority: 1
     resources:
         mem_mb=4000,
         runtime=30,
@@ -99,6 +102,7 @@ rule overview:
         key=OVERVIEW.key,
     log:
         LOGS / "overview.log",
+    priority: 1
     resources:
         mem_mb=1000,
         runtime=10,

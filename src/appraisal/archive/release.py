@@ -176,6 +176,10 @@ class Release:
         return parse(self.read(PACKS), Packs) if f"data/{PACKS}" in self._manifest else {}
 
     def editions(self) -> Editions:
+        return self._editions
+
+    @cached_property
+    def _editions(self) -> Editions:
         return parse(self.record(EDITIONS), Editions)
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import stat
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -77,9 +78,14 @@ def fingerprint(value: Any) -> str:
 def file_digests(paths: Sequence[str]) -> list[str | None]:
     """On every core, with None for what is not a plain file."""
 
+    def plain_digest(path: str) -> str | None:
+        try:
+            return file_digest(path) if stat.S_ISREG(os.lstat(path).st_mode) else None
+        except FileNotFoundError, NotADirectoryError:
+            return None
+
     def some(part: Sequence[str]) -> list[str | None]:
-        plain = (os.path.isfile(path) and not os.path.islink(path) for path in part)
-        return [file_digest(path) if ok else None for path, ok in zip(part, plain, strict=True)]
+        return list(map(plain_digest, part))
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         parts = pool.map(some, (paths[i : i + 500] for i in range(0, len(paths), 500)))
@@ -87,5 +93,5 @@ def file_digests(paths: Sequence[str]) -> list[str | None]:
 
 
 def file_digest(path: Path | str) -> str:
-    with open(path, "rb") as file:
+    with open(path, "rb", buffering=0) as file:
         return digest(file.read())

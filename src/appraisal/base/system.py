@@ -2,6 +2,7 @@
 
 import ctypes.util
 import os
+import platform
 import shutil
 import subprocess
 from functools import cache
@@ -19,6 +20,10 @@ PACKAGES = {  # for each manager in turn
         "fonts-noto-color-emoji", "google-noto-color-emoji-fonts", "font-noto-color-emoji",
     ),
 }  # fmt: skip
+_HOMEBREW = (
+    "\nPython does not look where Homebrew puts libraries. So add this to ~/.zprofile too, and "
+    "open a new terminal:\n  export DYLD_FALLBACK_LIBRARY_PATH=/opt/homebrew/lib"
+)
 _ON_DEMAND = {"Noto Sans CJK", "Noto Color Emoji"}
 
 
@@ -83,7 +88,9 @@ def lacking_for_letters() -> str:
     if not set(lacking := missing()) - _ON_DEMAND:
         return ""
     line = " && ".join(map(" ".join, install_commands([PACKAGES[name] for name in lacking])))
-    return f"Letters need {', '.join(lacking)}. To install what is missing:\n  {line}"
+    said = f"Letters need {', '.join(lacking)}. To install what is missing:\n  {line}"
+    is_apple_silicon = (platform.system(), platform.machine()) == ("Darwin", "arm64")
+    return said + _HOMEBREW * (is_apple_silicon and "Pango" in lacking)
 
 
 def require_renderer() -> None:

@@ -93,6 +93,11 @@ def parser() -> argparse.ArgumentParser:
     wording.add_argument("language", nargs="?", metavar="LANGUAGE", help="by default the project's")
     wording.add_argument("--catalogue", action="store_true", help="as a .po file to translate")
 
+    manual = command("manual", "list the manual's pages, or show one", False)
+    wanted = manual.add_mutually_exclusive_group()
+    wanted.add_argument("page", nargs="?", metavar="PAGE", help="such as tutorial or config")
+    wanted.add_argument("--workbooks", action="store_true", help="copy the tutorial's here")
+
     explain = command("explain", "trace one person from source cell to grade")
     explain.add_argument("id", metavar="ID")
     explain.add_argument("--pdf", nargs="?", const="", metavar="FILE", help="write it as a PDF too")

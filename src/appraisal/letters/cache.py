@@ -23,6 +23,7 @@ class LetterCache:
         """`sealed` fetches an approved letter from its release."""
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.renderer, self.sealed = str(folder), fingerprint(renderer), sealed
+        self.is_sound = False  # whether its files are known to be as they were published
         self.names = os.listdir(self.folder)
         self.hashes = {name[:32]: name[33:-4] for name in self.names if name.endswith(".pdf")}
         self.keys = {name[33:-4]: name[:32] for name in self.names if name.endswith(".pdf")}
@@ -57,8 +58,8 @@ class LetterCache:
         return sha256
 
     def carry(self, edition: Edition | Pack) -> None:
-        path = self.path(edition)
-        if edition.sha256 not in self.keys or file_digest(path) != edition.sha256:
+        path, is_there = self.path(edition), edition.sha256 in self.keys
+        if not (is_there and (self.is_sound or file_digest(path) == edition.sha256)):
             write(Path(path), self.sealed(edition), durable=False)
 
     def keep_only(self, paths: set[str]) -> None:

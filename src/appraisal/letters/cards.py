@@ -1,8 +1,10 @@
 """Each person's results and letter in short, for their card in the report."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import batched
+from pathlib import Path
 
+from appraisal.base.storage import adapter, as_json, digest, load, write
 from appraisal.letters.letter import Letter
 from appraisal.letters.markup import Markup
 from appraisal.records.assessment import Assessment
@@ -11,10 +13,25 @@ from appraisal.records.card import Card, Deck, Table
 _DECK = 250  # people
 
 
-def decks(markup: Markup, people: Iterable[Assessment], language: str) -> Iterator[Deck]:
-    """The tables are in `language`, and each letter in its own."""
-    for some in batched(people, _DECK, strict=False):
-        yield Deck.of({person.id: _card(markup, person, language) for person in some})
+def decks(
+    markup: Markup, assessed: Iterable[bytes], language: str, cache: Path, words: str
+) -> list[Deck]:
+    """The tables are in `language`, and each letter in its own.
+
+    A deck is kept in `cache` while its people stay the same, and the hash of all its `words`.
+    """
+    found = {}
+    for lines in batched(assessed, _DECK, strict=False):
+        path = cache / digest(b"".join((words.encode(), *lines)))
+        try:
+            found[path] = load(path, Deck)
+        except OSError, ValueError:
+            people = map(adapter(Assessment).validate_json, lines)
+            found[path] = Deck.of({each.id: _card(markup, each, language) for each in people})
+            write(path, as_json(found[path]), durable=False)
+    for path in {*cache.glob("*")} - found.keys():
+        path.unlink()
+    return list(found.values())
 
 
 def _card(markup: Markup, person: Assessment, language: str) -> Card:

@@ -40,7 +40,7 @@ class Comment(NamedTuple):
 
 @dataclass(frozen=True)
 class Letter:
-    """What a template knows as `letter`. docs/letters.md describes each field."""
+    """What a template knows as `letter`. docs/style.md describes each field."""
 
     id: str
     name: str

@@ -94,12 +94,12 @@ class Dispatcher:
 
     def _in_worker(self, job: Job) -> Failure | None:
         with self.starting:
-            worker = self.workers.pop() if self.workers and job.step in _PRINTING else Worker()
+            worker = self.workers.pop() if self.workers else Worker()
         failure = worker.run(job)
-        if job.step in _PRINTING and not failure:  # its libraries are loaded, for the next
-            self.workers.append(worker)
-        else:
+        if failure:
             worker.dismiss()
+        else:  # its libraries are loaded, for the next
+            self.workers.append(worker)
         return failure
 
     def _hide(self) -> None:

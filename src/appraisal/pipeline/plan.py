@@ -164,6 +164,10 @@ class Plan:
         return self.work / "packs"
 
     @property
+    def deck_cache(self) -> Path:
+        return self.work / "decks"
+
+    @property
     def shards(self) -> Path:
         return self.work / "shards"
 
@@ -200,6 +204,12 @@ class Plan:
         now, then = (e.model_dump(exclude=PROJECT_WIDE) for e in (self.config, release.config))
         sealed = then, release.approval.files, release.approval.earlier, sealed_design(release).own
         return (now, self.files, self.earlier, self.read_design().own) == sealed
+
+    def has_method_of(self, release: Release) -> bool:
+        """Whether all but the tables is as it was for that release."""
+        same_tables = replace(self, files=release.approval.files)
+        vars(same_tables)["archive"] = self.archive
+        return self.software == release.approval.software and same_tables.has_sources_of(release)
 
     def approved_letters(self) -> Approved:
         if not (release := self.release()):

@@ -18,8 +18,13 @@ from appraisal.records.packs import Pack, Packs
 from appraisal.records.tally import Tally
 
 
-def publish(plan: Plan, tally: Tally, manifests: list[Path], of_packs: list[Path]) -> str:
-    """Says what was written where. The lists are of each shard's letters and packs, if any."""
+def publish(
+    plan: Plan, tally: Tally, manifests: list[Path], of_packs: list[Path], are_checked: bool
+) -> str:
+    """Says what was written where. The lists are of each shard's letters and packs, if any.
+
+    The cached letters `are_checked` if this very run has printed them or found them whole.
+    """
     target = plan.published.resolve()
     new, old = (target.with_name(f".{target.name}.{state}") for state in ("new", "old"))
     ours = (*REPORT_FILES, LETTERS, *[TEAMS] * edited.has_packs(plan))
@@ -27,7 +32,10 @@ def publish(plan: Plan, tally: Tally, manifests: list[Path], of_packs: list[Path
     shutil.rmtree(new, ignore_errors=True)
     new.mkdir(parents=True)
     try:
-        editions = _add_letters(plan, tally, manifests, new / LETTERS) if manifests else {}
+        editions = _reconciled(tally, manifests) if manifests else {}
+        if manifests:
+            _link(plan, plan.letter_cache, editions.values(), manifests, new / LETTERS, are_checked)
+            save(plan.work / EDITIONS, editions)
         packs = _add_packs(plan, of_packs, editions, new / TEAMS)
         write(plan.work / FEEDBACK, _feedback(plan, editions))
         for name in _made(plan):
@@ -52,16 +60,13 @@ def _made(plan: Plan) -> list[str]:
     return [name for name in REPORT_FILES if (plan.work / name).stat().st_size]
 
 
-def _add_letters(plan: Plan, tally: Tally, manifests: list[Path], folder: Path) -> Editions:
+def _reconciled(tally: Tally, manifests: list[Path]) -> Editions:
     editions: Editions = {}
     for manifest in manifests:
         editions |= load(manifest, Editions)
     if {person: each.file for person, each in editions.items()} != tally.letters:
         raise _start_again(manifests, "The letters do not match the roster")
-    editions = {each: editions[each] for each in tally.letters}
-    _link(plan, plan.letter_cache, editions.values(), manifests, folder)
-    save(plan.work / EDITIONS, editions)
-    return editions
+    return {each: editions[each] for each in tally.letters}
 
 
 def _add_packs(plan: Plan, manifests: list[Path], editions: Editions, folder: Path) -> Packs:
@@ -83,12 +88,14 @@ def _link(
     wanted: Collection[Edition | Pack],
     manifests: list[Path],
     folder: Path,
+    are_checked: bool = False,
 ) -> None:
     """From the cache, which keeps no others."""
     cache = LetterCache(cached, plan.renderer, plan.sealed_letter)
     folder.mkdir()
     used = list(map(cache.path, wanted))
-    for each, source, sha256 in zip(wanted, used, file_digests(used), strict=True):
+    found = [each.sha256 for each in wanted] if are_checked else file_digests(used)
+    for each, source, sha256 in zip(wanted, used, found, strict=True):
         if sha256 != each.sha256:
             raise _start_again(manifests, f"The cached letter {each.file} is damaged")
         try:
@@ -139,6 +146,7 @@ def _prune(plan: Plan, manifests: list[Path]) -> None:
         plan.keys,
         plan.letter_cache,
         plan.pack_cache,
+        plan.deck_cache,
         plan.shards,
         *(each.parent for each in manifests),
     }

@@ -67,12 +67,14 @@ class Receipt:
             _digests(plan.work, self.hashes) == list(self.hashes.values())
         )
 
+    def is_untouched(self, plan: Plan) -> bool:
+        return self.published_at == _times(plan.published, _outputs(plan))
+
     def outputs_intact(self, plan: Plan) -> bool:
-        found = _outputs(plan)
-        if self.published_at == _times(plan.published, found):
+        if self.is_untouched(plan):
             return True
         with suppress(OSError, ValueError):
-            expected = self.output_hashes(plan)
+            expected, found = self.output_hashes(plan), _outputs(plan)
             return expected.keys() == set(found) and (
                 _digests(plan.published, expected) == list(expected.values())
             )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from appraisal.base import system
 from appraisal.base.errors import InputError, counted
-from appraisal.base.storage import as_json, load, replacing, save, write
+from appraisal.base.storage import as_json, fingerprint, load, replacing, save, write
 from appraisal.letters.cache import LetterCache
 from appraisal.letters.issuing import issue
 from appraisal.letters.markup import Markup
@@ -16,7 +16,8 @@ from appraisal.letters.packing import Packer
 from appraisal.letters.pdf.printer import Printer, no_glyph
 from appraisal.letters.proofs import Proofs
 from appraisal.pipeline import publishing
-from appraisal.pipeline.status import slow_letters
+from appraisal.pipeline.receipt import last_receipt
+from appraisal.pipeline.status import slow_letters, statuses
 from appraisal.records.assessment import assessments_at, read_assessments
 from appraisal.records.card import Deck
 from appraisal.records.edition import Editions
@@ -116,8 +117,10 @@ def assess(job: Job, assessed: Path, advice: Path, teams: Path) -> str:
 def cards(job: Job, cards: Path) -> str:
     plan = job.plan
     markup = Markup(plan.config, load(job.inputs["model"], Model), plan.read_design())
-    people = read_assessments(job.inputs["assessed"])
-    save(cards, found := list(decks(markup, people, report_language(plan.config))))
+    words = fingerprint([plan.settings, plan.design, plan.software, markup.model])
+    with job.inputs["assessed"].open("rb") as lines:
+        found = decks(markup, lines, report_language(plan.config), plan.deck_cache, words)
+    save(cards, found)
     return f"{counted(sum(len(each.ids) for each in found), 'card')}."
 
 
@@ -166,6 +169,9 @@ def letters(job: Job, manifest: Path) -> str:
     editions: Editions = {}
     printer = Printer(markup)
     cache = LetterCache(plan.letter_cache, plan.renderer, plan.sealed_letter)
+    cache.is_sound = (
+        plan.frozen and (last := last_receipt(plan)) is not None and last.is_untouched(plan)
+    )
     for batch in issue(map(Proofs(markup, approved).latest, people), printer, cache):
         editions |= batch
         job.tell(done=len(editions), total=total, rendered=printer.printed, slow=printer.slow)
@@ -194,6 +200,8 @@ def packs(job: Job, manifest: Path) -> str:
 
 def publish(job: Job) -> str:
     tally = load(job.inputs["tally"], Tally)
-    closing = publishing.publish(job.plan, tally, job.lists["manifests"], job.lists["packs"])
+    manifests, ran = job.lists["manifests"], [each.step for each in statuses(job.plan.project)]
+    are_checked = ran.count("letters") == len(manifests)
+    closing = publishing.publish(job.plan, tally, manifests, job.lists["packs"], are_checked)
     job.tell(closing=closing)
     return closing

@@ -32,6 +32,7 @@ from appraisal.records.files import ROSTER
 # Nobody has been counted when the jobs are planned, so these go by the input's size: about 100
 # bytes a person. A shard must repay its start-up: a second here, and half a minute on a cluster.
 _LOCAL_SHARD_BYTES = 100_000
+_EVENED_SHARD_BYTES = 1_000_000
 _CLUSTER_SHARD_BYTES = 2_000_000
 
 Later = Callable[[Any], Any]  # Snakemake calls one with the wildcards, as it builds the graph
@@ -71,7 +72,11 @@ class Wiring:
         if cluster:
             self.shards = shards or 1 + sizes[0] // _CLUSTER_SHARD_BYTES
         else:
-            self.shards = shards or min(cores, 1 + sizes[0] // _LOCAL_SHARD_BYTES)
+            # Where most letters are to be printed, further shards even out the cores' work.
+            evened = min(4 * cores, sizes[0] // _EVENED_SHARD_BYTES) * (cores > 1)
+            is_correction = plan.frozen and not plan.reissue
+            one_each = min(cores, 1 + sizes[0] // _LOCAL_SHARD_BYTES)
+            self.shards = shards or (one_each if is_correction else max(one_each, evened))
         if not letters and not intact_receipt(plan):  # letters that are up to date stay
             self.shards = 0
         self.receipt = receipt_path(plan, self.shards > 0)

@@ -1,9 +1,10 @@
-"""Runs a job in a process of its own, which gives it a core and frees its memory afterwards.
+"""Runs jobs in a process of their own, one after another, which gives them a core.
 
 A worker may be started early. It then loads its libraries while other jobs run, and ends by itself
 if no job comes.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -59,6 +60,8 @@ def _serve(modules: list[str]) -> None:
                     os.dup2(log.fileno(), stream)
             answer.write(pickle.dumps(job.run()))
             answer.flush()
+            del job
+            gc.collect()
     os._exit(0)  # tidying millions of objects would only keep the run waiting
 
 

@@ -1,12 +1,15 @@
 """Everyone who was read, and the values that they are assessed on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from pydantic_core import from_json
 
+from appraisal.base.storage import digest
 from appraisal.maths.table import Flags
 
 ASSESSED = "assessed"
@@ -26,6 +29,7 @@ ALWAYS, ON_APPEAL = -2, -3
 # (the column of the cap that applies), `official` and its `decimals`, and a column for each of:
 COMMENT, ADJUSTMENT = "comment:", "adjustment:"  # and `merging.FIELD`
 OVERRIDE = ("override", "override_who", "override_when", "override_why", "override_was")
+_OF_THE_COHORT = ("percent", "cuts", "units", "multiplied", "steps")
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,18 @@ class Cohort:
     goals: dict[str, pd.DataFrame]  # by indicator: each goal's `row` in the roster, and a `Goal`
     targets: dict[str, pd.DataFrame]  # by indicator: each `row`, and a `Target`
     recent: list[Recent]  # oldest first
+
+    def tables(self) -> Iterator[tuple[str, pd.DataFrame]]:
+        """All that it holds of single people, by their rows in the roster."""
+        yield "values", self.values
+        yield from (
+            (f"raters {k}", pd.DataFrame({k: n}, self.values.index)) for k, n in self.counts.items()
+        )
+        yield from ((f"goals {k}", _by_owner(each)) for k, each in self.goals.items())
+        yield from ((f"targets {k}", _by_owner(each)) for k, each in self.targets.items())
+        for n, each in enumerate(self.recent):
+            yield f"{n} {each.period}", each.values
+            yield f"goals {n}", _by_owner(each.goals)
 
     def of_rows(self, kept: Flags) -> Cohort:
         """`kept` has a flag for each of its people."""
@@ -90,6 +106,25 @@ class Roster:
             who: [*self.superseded.get(who, []), Decision(*last)]
             for who, *last in rows.itertuples(index=False)
         } | self.settled
+
+    def unchanged_since(self, other: Roster) -> Flags:
+        """For each person, whether all that is held of them is the same there."""
+        then = pd.Series(other._hashes(), other.people["id"].to_numpy())
+        return then.reindex(self.people["id"], fill_value=0).to_numpy() == self._hashes()
+
+    def _hashes(self) -> NDArray[np.uint64]:
+        tables = [("people", self.people)]
+        for family, cohort in self.cohorts.items():
+            shared = [v for k, v in vars(cohort).items() if k in _OF_THE_COHORT]
+            tables += ((f"{family} {shared} {name}", each) for name, each in cohort.tables())
+        hashes = np.zeros(len(self.people), np.uint64)
+        for name, table in tables:
+            key = digest(f"{name} {sorted(table.columns)}".encode())
+            rows = pd.util.hash_pandas_object(table.sort_index(axis=1), index=False).to_numpy()
+            np.add.at(
+                hashes, table.index.to_numpy(int), pd.util.hash_array(rows ^ int(key[:16], 16))
+            )
+        return hashes
 
     def to_json(self) -> dict[str, Any]:
         cohorts = {
@@ -146,6 +181,10 @@ class Roster:
 
 def to_columns(frame: pd.DataFrame) -> dict[str, list[Any]]:
     return {str(name): column.tolist() for name, column in frame.items()}
+
+
+def _by_owner(table: pd.DataFrame) -> pd.DataFrame:
+    return table.set_index("row").astype(object)
 
 
 def _by_row(stored: dict[str, Any]) -> pd.DataFrame:

@@ -26,7 +26,7 @@ _UNQUOTED = ("comment", "override")  # long, or private
 
 def differences(plan: Plan, release: Release) -> Iterator[str]:
     then, now = Outcome.released(release), Outcome.planned(plan)
-    before, after = release.editions(), _editions(plan, now)
+    before, after = release.editions(), _editions(plan, release, then, now)
     old, new = (each.config.model_dump(exclude=PROJECT_WIDE) for each in (then, now))
     if keys := [key for key in new if new[key] != old[key]]:
         yield f"Settings that differ: {some(keys, 20)}."
@@ -59,11 +59,17 @@ def differences(plan: Plan, release: Release) -> Iterator[str]:
         yield "No differences in anyone's values, grade or letter."
 
 
-def _editions(plan: Plan, outcome: Outcome) -> Editions:
+def _editions(plan: Plan, release: Release, then: Outcome, now: Outcome) -> Editions:
     if (receipt := cached_receipt(plan)) and receipt.sources == plan.sources:
         return load(plan.work / EDITIONS, Editions)
-    proofs = Proofs(outcome.markup, plan.approved_letters())
-    return {each.id: proofs.latest(each).edition for each in outcome.assessments()}
+    rows, kept = None, {}
+    if plan.frozen and not plan.reissue and plan.has_method_of(release):
+        unchanged = now.roster.unchanged_since(then.roster)
+        rows = np.flatnonzero(~unchanged).tolist()
+        same = set(now.roster.people["id"][unchanged])
+        kept = {who: each for who, each in release.editions().items() if who in same}
+    proofs = Proofs(now.markup, plan.approved_letters())
+    return kept | {each.id: proofs.latest(each).edition for each in now.assessments(rows)}
 
 
 def _facts(outcome: Outcome) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -31,7 +31,10 @@ from appraisal.records.files import EDITIONS, EVIDENCE, FORMAT, LETTERS, PACKS, 
 
 
 def seal(plan: Plan, receipt: Receipt, by: str) -> Release:
-    """The bag is made out of sight, and appears whole, by one renaming."""
+    """The bag is made out of sight, and appears whole, by one renaming.
+
+    The caller has verified the last release.
+    """
     key, last, archive = keys.signing_key(), plan.release(), plan.project.archive
     approval = _approval(plan, by, keys.key_name(key.public_key()))
     bag, release = archive / ".sealing", Release(archive / approval.period / str(approval.number))
@@ -41,8 +44,8 @@ def seal(plan: Plan, receipt: Receipt, by: str) -> Release:
         for name, data in records.items():
             write(bag / "data" / name, data, durable=False)
         reviewed = receipt.output_hashes(plan)
-        _copy_outputs(plan, reviewed, bag / "data")
-        sealed = describe(bag, [*records, *reviewed])
+        linked = _add_outputs(plan, reviewed, bag / "data")
+        sealed = describe(bag, [*records, *reviewed], linked)
         if edited := [
             name for name, each in (receipt.hashes | reviewed).items() if sealed[name] != each
         ]:
@@ -52,9 +55,9 @@ def seal(plan: Plan, receipt: Receipt, by: str) -> Release:
                 f"{plan.published / edited[0]} has been edited. Make it again with `appraisal run`."
             )
         write(bag / SIGNATURE, key.sign((bag / TAG_MANIFEST).read_bytes()))
-        for folder, _, names in os.walk(bag):
-            for name in names:
-                os.chmod(f"{folder}/{name}", 0o440 if plan.shared else 0o400)
+        own = (f"{bag}/data/{name}" for name in sealed if name not in linked)
+        for path in (*own, *(str(each) for each in bag.iterdir() if each.is_file())):
+            os.chmod(path, 0o440 if plan.shared else 0o400)
         release.folder.parent.mkdir(exist_ok=True)
         os.sync()
         bag.rename(release.folder)
@@ -101,13 +104,21 @@ def _records(plan: Plan, approval: Approval, last: Release | None) -> Iterator[t
         yield from ((f"{FITTED_FROM}/{name}", data) for name, data in last.fitted_from().items())
 
 
-def _copy_outputs(plan: Plan, names: Collection[str], payload: Path) -> None:
-    """The very files that were reviewed."""
-    for folder in {LETTERS, TEAMS} & {name.partition("/")[0] for name in names}:
+def _add_outputs(plan: Plan, reviewed: dict[str, str | None], payload: Path) -> dict[str, str]:
+    """The very files that were reviewed. Gives those that are hard links into the last release."""
+    last, published, linked = plan.release(), str(plan.published), {}
+    earlier: dict[str, str] = {}
+    for folder in {LETTERS, TEAMS} & {name.partition("/")[0] for name in reviewed}:
         (payload / folder).mkdir()
-    published = str(plan.published)
-    for name in names:
-        shutil.copyfile(f"{published}/{name}", f"{payload}/{name}")
+        earlier |= {f"{folder}/{k}": v for k, v in last.hashes(folder).items()} if last else {}
+    for name, sha256 in reviewed.items():
+        if last and sha256 and earlier.get(name) == sha256:
+            with suppress(OSError):  # it is a colleague's, or the disk has no links
+                os.link(f"{last.folder}/data/{name}", f"{payload}/{name}")
+                linked[name] = sha256
+        if name not in linked:
+            shutil.copyfile(f"{published}/{name}", f"{payload}/{name}")
+    return linked
 
 
 @dataclass(frozen=True)

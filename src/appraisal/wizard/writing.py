@@ -29,7 +29,7 @@ def config_text(draft: Draft, speech: Speech, path_of: Callable[[str], str]) -> 
 
 
 def _lines(draft: Draft, speech: Speech, path_of: Callable[[str], str]) -> Iterator[str]:
-    yield "# Written by `appraisal init`. Every setting is described in docs/config.md."
+    yield "# Written by `appraisal init`. `appraisal manual config` describes every setting."
     if not draft.confirmed:
         yield "\n# These were guessed. `appraisal run` refuses until you delete this block."
         yield "unconfirmed:"

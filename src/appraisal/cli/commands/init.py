@@ -40,7 +40,7 @@ def main(
     else:
         _write(project, _example(example or "company"))
         print(f"Wrote {project / CONFIG}. Next:")
-    print(f"  cd {shlex.quote(folder)} && appraisal run")
+    print("  " + f"cd {shlex.quote(folder)} && " * (project != Path()) + "appraisal run")
 
 
 def _write(project: Path, files: dict[str, bytes]) -> None:
