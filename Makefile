@@ -20,7 +20,7 @@ lint: .venv/lint.stamp
 	$(BIN)/snakemake --lint
 
 benchmarks: set-up .venv/benchmarks.stamp .venv/test.stamp
-	for each in advice fairness analysis ingestion shapes letters report commands; do \
+	for each in advice fairness analysis ingestion shapes letters runs report commands; do \
 		$(BIN)/python benchmarks/$$each.py || exit; \
 	done
 

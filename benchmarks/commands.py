@@ -3,6 +3,7 @@
 python benchmarks/commands.py [STAFF ...]
 """
 
+import csv
 import os
 import shutil
 import socket
@@ -31,7 +32,7 @@ print(time.perf_counter() - start)
 
 class Clock:
     def __init__(self, folder: Path) -> None:
-        self.folder, self.peak, self.said = folder, 0, ""
+        self.folder, self.peak, self.said, self.cpu = folder, 0, "", 0.0
 
     def __call__(self, *command: object, program: str = "appraisal", rounds: int = 1) -> float:
         times = []
@@ -43,6 +44,7 @@ class Clock:
                 )
                 _, status, usage = os.wait4(process.pid, 0)
                 times.append(time.perf_counter() - start)
+                self.cpu = usage.ru_utime + usage.ru_stime
                 said.seek(0)
                 self.said, self.peak = said.read(), max(self.peak, usage.ru_maxrss >> 10)
             assert not status, self.said
@@ -71,15 +73,21 @@ def quarter(folder: Path, staff: int, port: int) -> dict[str, object]:
         "snakemake, nothing to do": clock(
             "-s", ROOT / "Snakefile", "-c2", program="snakemake", rounds=3
         ),
+        "preview --pdf": clock("preview", "E0007", "--pdf"),
         "explain": clock("explain", "E0007", rounds=3),
         "approve": clock("approve", "--by", "Benchmark"),
         "verify": clock("verify"),
         "send --dry-run": clock("send", "--dry-run"),
         "status": clock("status"),
     }
+    with table.open(encoding="utf-8", newline="") as file:
+        times["send --team"] = clock("send", "--team", next(csv.DictReader(file))["Manager"])
     if staff <= 10_000:  # these two take the same for each further letter
         times["verify --reproduce"] = clock("verify", "--reproduce")
         times["send"] = clock("send")
+    times["acknowledge"] = clock("acknowledge", "E0007", "--as", "appealed")
+    times["appeal"] = clock("appeal", "E0007", "--reject", "--by", "Benchmark", "--why", "None")
+    times["status --sheet"] = clock("status", "--sheet")
     table.write_bytes(table.read_bytes().replace(b"E0007,", b"E0007,Dr ", 1))
     times["diff, before a run"] = clock("diff")
     times["run, one correction"] = clock("run")
@@ -127,4 +135,4 @@ def main(scratch: Path, sizes: list[int]) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder), list(map(int, sys.argv[1:])) or [300, 10_000, 100_000])
+        main(Path(folder), list(map(int, sys.argv[1:])) or [300, 100_000])

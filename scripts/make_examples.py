@@ -103,7 +103,9 @@ def tutorial(chance: random.Random) -> None:
             sheet.write_row(2, 0, header, bold)
             sheet.set_column(0, len(header), 15)
             sheet.set_column(5, 5, 15, book.add_format({"num_format": "[$€]#,##0"}))
-            sheet.set_column(6, 6, 28)
+            sheet.set_column(6, 6, 28, book.add_format({"align": "center"}))
+            sheet.set_column(2, 2, 21)
+            sheet.set_column(8, 8, 7)
             for n, (who, skills) in enumerate(people):
                 did = make_company.rated(skills, 0, chance)
                 boss = "" if n < 4 else f"E{n % 4 + 1:04}"

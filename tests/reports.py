@@ -3,11 +3,14 @@
 import io
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import openpyxl
 from playwright.sync_api import sync_playwright
 from project import ROOT, lacking
 
+from appraisal.base.storage import as_json
 from appraisal.letters.cards import decks
 from appraisal.report.findings import Findings
 from appraisal.report.pages.people import unrated_deck
@@ -45,7 +48,9 @@ def rows_of(sheet):
 def summary(project):
     outcome = project.outcome()
     report = outcome.report
-    cards = decks(outcome.markup, outcome.assessments(), report.words.language)
+    lines = map(as_json, outcome.assessments())
+    with TemporaryDirectory() as cache:
+        cards = decks(outcome.markup, lines, report.words.language, Path(cache), "")
     page = summary_html(Findings(report), [*cards, *unrated_deck(report, outcome.cells)])
     (project / "summary.html").write_text(page, "utf-8")
     return project / "summary.html"

@@ -115,3 +115,8 @@ def test_the_schema_takes_real_configs_and_refuses_a_misspelt_key():
         jsonschema.validate(json.loads(json.dumps(yaml.safe_load(text), default=str)), schema)
     with pytest.raises(jsonschema.ValidationError, match="wieght"):
         jsonschema.validate(yaml.safe_load(BASE.replace("weight", "wieght")), schema)
+
+
+def test_a_misspelt_key_of_a_message_is_offered_its_own_keys(project):
+    with pytest.raises(InputError, match="mean 'subject'"):
+        project.start(mail={"letter": {"subjet": "Yours"}}).plan()

@@ -118,3 +118,10 @@ def test_check_and_run_list_every_problem_at_once_and_leave_the_outputs(publishe
     assert all(part in said for part in ("'grate' (row 3)", "'Z' (row 4)", "no id: blank (row 5)"))
     assert published.command("run", exits=2) == said
     assert hashes(published.reports) == outputs
+
+
+@pytest.mark.parametrize(("no", "yes"), [("Nein", "Ja"), ("non", "oui"), ("无", "离职")])
+def test_a_no_in_any_language_excludes_nobody(project, no, yes):
+    rows = [row | {"left": no if n else yes} for n, row in enumerate(staff(3))]
+    project.start(rows, columns={"id": "id", "rating": "rating", "exclude": "left"})
+    assert list(project.html()) == ["E002", "E003"]

@@ -41,6 +41,7 @@ STACKED = {
         {"why": "<p></p><h2>Small</h2><hr>"},
         "p, li { margin: 9px 0 } ul { margin: 20px 0 }",
     ),
+    "no kerning": ({"why": "<p class=k>AVA To</p><p>AVA To</p>"}, ".k { font-kerning: none }"),
     "stripes": ({}, "tr:nth-child(2n) { background: #eee } .signature p + p { color: red }"),
     "ruled tables": ({}, "table { border-collapse: collapse; border: 1px solid red }"),
     "loose tables": ({}, ".indicators { table-layout: auto }"),
@@ -143,7 +144,7 @@ def test_nothing_of_an_earlier_letter_reaches_a_later_one(tmp_path, name):
     printer, people = branded(tmp_path, *STACKED[name])
     *_, last = (printed(printer.markup, person, printer) for person in people[:5])
     assert last == printed(printer.markup, people[4])
-    assert "Person005" in pdf_text(last) and not re.search(r"Secret|E001|Q\dQ", pdf_text(last))
+    assert "Person005" in pdf_text(last) and not re.search(r"Secret|E001|Z\dqZ", pdf_text(last))
 
 
 def test_a_link_is_where_weasyprint_puts_it(tmp_path):

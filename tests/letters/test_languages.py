@@ -26,7 +26,8 @@ def messages(catalogue):
 
 
 def test_the_english_catalogue_holds_every_sentence_of_the_code():
-    sources = [("report/**", "ignore"), ("**.py", "python"), ("templates/*.html", "jinja2")]
+    sources = [("report/**", "ignore"), ("review/tracking.py", "ignore")]  # HR's own sheets
+    sources += [("**.py", "python"), ("templates/*.html", "jinja2")]
     wanted = {found[2] for found in extract.extract_from_dir(CATALOGUES.parent, sources)}
     assert set(messages("en")[1]) - wanted == {"Why this grade", "Your strengths"}  # for templates
     assert wanted <= set(messages("en")[1])

@@ -115,10 +115,11 @@ def test_the_workbook_that_a_run_replaces_is_refused_as_the_overrides(published)
 def test_every_sentence_of_the_report_is_translated_with_the_same_blanks(catalogue):
     sources = [
         ("report/**.py", "python"),
+        ("review/tracking.py", "python"),
         ("templates/report/*.html", "jinja2"),
         ("templates/report/**.js", "javascript"),
     ]
-    options = {sources[2][0]: {"parse_template_string": True}}
+    options = {sources[-1][0]: {"parse_template_string": True}}
     wanted = {each[2] for each in extract.extract_from_dir(CATALOGUES.parent, sources, options)}
     with (CATALOGUES / "report" / f"{catalogue}.po").open("rb") as file:
         messages = {each.id: each.string for each in pofile.read_po(file) if each.id}

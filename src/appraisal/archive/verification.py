@@ -43,6 +43,11 @@ def package_faults(release: Release) -> Iterator[str]:
                 yield f"{path} was {'edited' if found else 'removed'}."
 
 
+def require_signed(release: Release) -> None:
+    if problems := list(signature_faults(release, keys.trusted())):
+        raise Failure(*problems)
+
+
 def require_intact(release: Release) -> None:
     """Before anything is built on a release, or sent from it."""
     chain = Archive(release.folder.parents[1]).releases(release.folder.parent.name)

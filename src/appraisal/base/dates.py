@@ -30,6 +30,12 @@ def moments(text: str) -> dict[str, datetime]:
     return _readings(re.sub(r"(?<=\d)T(?=\d)", " ", text), _DAYS + _SHORT_YEARS, _TIMES)
 
 
+def in_one_form[T](readings: list[dict[str, T]]) -> list[dict[str, T]]:
+    """25/01/2027 shows how 02/03/2027 in the same column is meant."""
+    sure = {form for each in readings if len(each) == 1 for form in each}
+    return [{form: each[form] for form in each.keys() & sure} or each for each in readings]
+
+
 def _readings(text: str, forms: tuple[str, ...], times: tuple[str, ...]) -> dict[str, datetime]:
     found = {}
     for form in forms:

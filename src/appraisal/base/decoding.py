@@ -63,7 +63,6 @@ def decode_own(data: bytes, name: str) -> str:
 
 
 def _chosen(data: bytes, name: str) -> str:
-
     # chardet weighs only the start of what it is given, which must not be all ASCII.
     first = _CELL.search(data)
     rest = data[first.start() :] if first and first.start() > 1000 and b"\0" not in data else data

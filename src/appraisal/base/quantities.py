@@ -161,10 +161,7 @@ def is_currency(unit: str) -> bool:
         return unicodedata.category(unit[-1]) == "Sc"
     if any(unit in each.split() for each in _CURRENCIES):
         return True
-    if not re.fullmatch("[A-Z]{3}", unit):
-        return False
-
-    return numbers.is_currency(unit)
+    return bool(re.fullmatch("[A-Z]{3}", unit)) and numbers.is_currency(unit)
 
 
 def comparable(one: str, other: str) -> bool:

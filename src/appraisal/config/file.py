@@ -232,6 +232,8 @@ def _keys_at(place: Place) -> list[str]:
     }
     if not place:
         return list(Config.model_fields)
+    if place in (("mail", "letter"), ("mail", "pack"), ("mail", "reminder")):
+        return list(sections.MailText.model_fields)
     if len(place) > 1 and place[-2] in named:
         return list(named[place[-2]].model_fields)
     plain = {kind.__name__.lower(): kind for kind in Section.__subclasses__()} | {"letter": Letter}

@@ -46,14 +46,11 @@ def fit_banding(config: Config, roster: Roster, family: str) -> Banding:
             scale, earlier=known and bool(cohort.history_grades), unit=cohort.units.get(name, "")
         )
         scales.append(replace(scale, percent=name in cohort.percent, scored=scored, median=median))
-    leaks = [str(name) for name, column in rated.items() if _leaks(column.to_numpy(), grades)]
+    leaks = []
+    if config.grading == "manager" or not config.has_own_score:
+        leaks = [str(name) for name, column in rated.items() if _leaks(column.to_numpy(), grades)]
     learned = len(graded_rows(config, roster, family, scales)[1])
-    return Banding(
-        scales,
-        learned,
-        bool(cohort.history_grades),
-        leaks * (config.grading == "manager" or not config.has_own_score),
-    )
+    return Banding(scales, learned, bool(cohort.history_grades), leaks)
 
 
 def _scale(

@@ -8,7 +8,6 @@ from appraisal.fit.norms import fit_norms
 from appraisal.fit.training import Training, surest_first
 from appraisal.fit.trees import citable_paths, nodes_of
 from appraisal.maths import ordinal
-from appraisal.maths.dominance import ordered_rules
 from appraisal.maths.patterns import Likelihood
 from appraisal.maths.smoothing import smoothed_tree
 from appraisal.maths.table import Floats, Ints
@@ -31,10 +30,7 @@ def fit_guide(training: Training, period: pd.DataFrame, plain: TreeFit | None) -
     if not (plain and settings.guards and (fitted := _likelihood(training))):
         return Guide(norms, None, None, [], paths)
     likelihood, accuracy = fitted
-    sizes = {a: training.scales[a].size for a in training.scored}
-    rules = ordered_rules(
-        training.levels, sizes, training.grades, training.table.classes, one_sided=True
-    )
+    rules = training.dominance_rules(one_sided=True)
     if not settings.prune or plain.accuracy - accuracy > 2 * plain.standard_error:
         return Guide(norms, likelihood, None, surest_first(rules), paths)
     tree = _smoothed(training, likelihood)

@@ -6,7 +6,6 @@ import numpy as np
 
 from appraisal.base.errors import InputError, some
 from appraisal.fit.training import Training
-from appraisal.maths.dominance import ordered_rules
 from appraisal.maths.reducts import Reducts, find_reducts
 from appraisal.maths.roughset import (
     dependency,
@@ -35,8 +34,7 @@ def fit_rough(training: Training) -> RoughFit | None:
     reducts = find_reducts(table, _REDUCT_BUDGET)
     reduct = choose_reduct(training, table, reducts)
     rules, rules_complete = minimal_rules(table.project(reduct), _RULE_BUDGET)
-    sizes = {a: training.scales[a].size for a in training.scored}
-    patterns = ordered_rules(training.levels, sizes, training.grades, training.table.classes)
+    patterns = training.dominance_rules()
     top = len(training.grade_names) - 1
     matrix = cores = None
     if table.rows <= READABLE_ROWS:

@@ -16,7 +16,7 @@ from appraisal.assess.scoring import (
     tree_codes,
 )
 from appraisal.config.settings import Config, Scheme
-from appraisal.maths.dominance import LEAST_CONFIDENCE, meets
+from appraisal.maths.dominance import LEAST_CONFIDENCE, meets, ordered_rules
 from appraisal.maths.patterns import Condition, Pattern
 from appraisal.maths.table import Floats, Ints, Table, stack
 from appraisal.maths.weights import normalise
@@ -96,6 +96,11 @@ class Training:
     def ranks(self) -> list[int]:
         """How many of each indicator's levels are in order."""
         return [0 if scale.better == "none" else scale.size for scale in self.scales]
+
+    def dominance_rules(self, one_sided: bool = False) -> list[Pattern]:
+        """On the scored indicators."""
+        sizes = {a: self.scales[a].size for a in self.scored}
+        return ordered_rules(self.levels, sizes, self.grades, self.table.classes, one_sided)
 
     def reasons(self, claims: Iterable[tuple[Sequence[Condition], int]]) -> list[Pattern]:
         """The claims that a letter may make, counted afresh as they are worded, surest first."""

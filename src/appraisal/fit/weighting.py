@@ -15,13 +15,13 @@ _DIGITS = 12  # keeps the last bits of a machine's linear algebra out of the mod
 
 def fit_weighting(training: Training, rough: RoughFit | None) -> Weighting:
     scheme, scored = training.scheme, training.scored
-    counts = np.isin(range(len(training.scales)), scored)
-    subjective = normalise(np.array(scheme.stated_weights) * counts)
-    by_dependency, by_pairs = np.zeros((2, len(counts)))
-    intervals, p_value = np.zeros((len(counts), 2)), None
+    is_scored = np.isin(range(len(training.scales)), scored)
+    subjective = normalise(np.array(scheme.stated_weights) * is_scored)
+    by_dependency, by_pairs = np.zeros((2, len(is_scored)))
+    intervals, p_value = np.zeros((len(is_scored), 2)), None
     if rough and scored:
         levels, grades = training.levels[scored], training.grades
-        by_dependency = normalise(np.array(rough.significance) * counts)
+        by_dependency = normalise(np.array(rough.significance) * is_scored)
         by_pairs[scored] = pairwise(levels, grades).round(9)
         intervals[scored] = pairwise_intervals(levels, grades).round(6).clip(0, 1)
         p_value = permutation_test(levels, grades)

@@ -8,7 +8,7 @@ from datetime import date, datetime
 import numpy as np
 
 from appraisal.base.addresses import mailbox
-from appraisal.base.dates import moments
+from appraisal.base.dates import in_one_form, moments
 from appraisal.base.errors import InputError, Remarks, did_you_mean, quoted, some
 from appraisal.base.text import fold, tidy
 from appraisal.config.settings import Columns
@@ -180,10 +180,7 @@ class Reading:
 
     def _times(self, column: Column, remarks: Remarks) -> list[str]:
         readings = column.map(lambda text: possible(tidy(text), self.since)).tolist()
-        sure = {form for each in readings if len(each) == 1 for form in each}
-        times = [
-            {*({k: each[k] for k in each.keys() & sure} or each).values()} for each in readings
-        ]
+        times = [set(each.values()) for each in in_one_form(readings)]
         wrong = np.array([len(each) != 1 for each in times]) & ~column.map(is_blank, bool)
         fault = f"not plainly a day from {self.since} to today"
         column.report(remarks, wrong, fault, "Write it like 2027-01-31, and check the period.")

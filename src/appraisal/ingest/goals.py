@@ -85,9 +85,12 @@ class GoalRows(Gathered):
         attained = self._attainments(actual, target, unit, remarks)
         known = ~np.isnan(attained)
         whole, counted = self.total(weights), self.total(weights * known)
-        enough = {"0": counted > 0, "reweight": 2 * counted >= whole - 1e-9}.get(
-            blank or "", counted >= whole - 1e-9
-        )
+        if blank == "0":
+            enough = counted > 0
+        elif blank == "reweight":
+            enough = 2 * counted >= whole - 1e-9
+        else:
+            enough = counted >= whole - 1e-9
         sums = self.total(weights * np.nan_to_num(attained))
         values = np.where(enough, ratio(sums, whole if blank == "0" else counted), np.nan)
         goals = {
@@ -103,7 +106,7 @@ class GoalRows(Gathered):
         column.report(remarks, titles == "", "a goal with no title", "Fill it in.")
         report_errors(column, titles, titles != "", remarks)
         too_long(column, titles, limits.NAME_LENGTH, remarks)
-        many = (self.total(titles == titles) > limits.GOALS)[self.owners]
+        many = (np.bincount(self.owners) > limits.GOALS)[self.owners]
         column.report(remarks, many, f"over {limits.GOALS} goals for one person", "Check the ids.")
         figures = {"actual": self.column.cells, "target": self.others["target"].cells}
         twice = pd.DataFrame({"owner": self.owners, "title": titles} | figures).duplicated()

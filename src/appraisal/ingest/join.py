@@ -83,10 +83,9 @@ def join(
     read, failures = list[tuple[Source, Sheet]](), list[str]()
     for source in sources:
         allowance.check()
+        if by_id_alone and not source.match:
+            source = source.model_copy(update={"match": "id"})
         try:
-            source = source.model_copy(
-                update={"match": source.match or "id"} if by_id_alone else {}
-            )
             read.append((source, sheet := read_rows(source, files, wanted, remarks)))
             allowance.cells += len(sheet.rows) * len(sheet.columns)
             allowance.check()
@@ -114,17 +113,13 @@ def _supplied(source: Source, sheet: Sheet, wanted: Wanted) -> set[str]:
 def _known(tables: list[Shaped], wanted: Wanted) -> Known:
     roles = wanted.roles
     emails = [(e.ids, e.columns[roles.email].shown) for e in tables if roles.email in e.columns]
-    names = [
-        (
-            each.ids,
-            first + " " + each.columns[roles.surname].shown
-            if roles.surname in each.columns
-            else first,
-        )
-        for each in tables
-        if roles.name in each.columns
-        for first in [each.columns[roles.name].shown]
-    ]
+    names = []
+    for each in tables:
+        if roles.name in each.columns:
+            shown = each.columns[roles.name].shown
+            if roles.surname in each.columns:
+                shown = shown + " " + each.columns[roles.surname].shown
+            names.append((each.ids, shown))
     return Known([each.ids for each in tables], emails, names)
 
 

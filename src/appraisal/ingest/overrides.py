@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from appraisal.base.dates import moments
+from appraisal.base.dates import in_one_form, moments
 from appraisal.base.errors import InputError, Remarks
 from appraisal.base.text import fold, tidy
 from appraisal.config.settings import Config
@@ -157,10 +157,7 @@ def _by_date(places: dict[str, list[int]], when: Column, remarks: Remarks) -> di
     """Each person's rows, oldest first. Only those with several need a `when` that is a date."""
     if all(len(rows) == 1 for rows in places.values()):
         return places
-    readings = when.map(lambda text: moments(tidy(text))).tolist()
-    # 25/01/2027 shows how 02/03/2027 in the same column is meant.
-    sure = {form for each in readings if len(each) == 1 for form in each}
-    readings = [{form: each[form] for form in each.keys() & sure} or each for each in readings]
+    readings = in_one_form(when.map(lambda text: moments(tidy(text))).tolist())
     faults = {fault: np.zeros(len(readings), np.bool_) for fault in _FAULTS}
     ordered = dict(places)
     for who, rows in ((who, rows) for who, rows in places.items() if len(rows) > 1):

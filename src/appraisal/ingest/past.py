@@ -27,7 +27,8 @@ class Past:
     told: pd.DataFrame | list[Source] | None = None  # last period's grades, or a final table
     approved: pd.DataFrame | None = None  # this period's people in its last release
     frozen: bool = False  # and whether it keeps that release's model
-    # A model of format 1 keeps that format's joins: by id, with a row needed in every table.
+    # A model of format 1 keeps that format's rules. Joins are by id, with a row needed in every
+    # table; a blank deduction is not 0; and an override with no `was` never confirms a grade.
     by_id_alone: bool = False
     recent: dict[int, str] = field(default_factory=dict)  # places in `history`, with their names
     appeals: list[tuple[str, Decision]] = field(default_factory=list)  # upheld, oldest first

@@ -21,12 +21,10 @@ from appraisal.ingest.tables.column import Column, is_blank
 from appraisal.ingest.tables.grid import Objects
 from appraisal.ingest.tables.numbers import numbers
 from appraisal.ingest.units import check_written
-from appraisal.ingest.values import labels, positions
+from appraisal.ingest.values import NO, labels, positions
 from appraisal.maths.discretise import band
 from appraisal.maths.table import Ints
 from appraisal.records.roster import NO_GRADE
-
-_NOT_EXCLUDED = {"no", "n", "false", "0", "否"}
 
 
 @dataclass(frozen=True)
@@ -99,7 +97,7 @@ def _ratings(config: Config, column: Column, remarks: Remarks) -> Any:
 def _reason(text: str, heading: str) -> str:
     if re.fullmatch(r"\d{4}-\d\d-\d\d", text):  # a day of leaving says less than its heading
         return heading
-    is_no = fold(text) in _NOT_EXCLUDED or 0 in read_quantity(text)[:2]
+    is_no = fold(text) in NO or 0 in read_quantity(text)[:2]
     return "" if is_blank(text) or is_no else tidy(text)
 
 

@@ -43,9 +43,8 @@ class Packer:
     ) -> Pack:
         """The approved pack while its facts hold, and else a new version."""
         own = {person.id: letters[person.id] for person in people}
-        facts = fingerprint(
-            [team.name, team.language, sorted((p.id, own[p.id], p.original) for p in people)]
-        )
+        told = sorted((p.id, own[p.id], p.original, p.is_doubted, p.usual) for p in people)
+        facts = fingerprint([team.name, team.language, told])
         if (old := approved.packs.get(team.manager)) and old.facts == facts:
             cache.carry(old)
             return replace(old, file=team.file, email=team.email, doubt=team.doubt)

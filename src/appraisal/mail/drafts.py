@@ -9,6 +9,13 @@ from appraisal.base.storage import write
 from appraisal.mail.carrier import Message, Reply
 
 
+def unused_path(folder: Path, stem: str, suffix: str, taken: set[str]) -> Path:
+    """Numbered, if a file has that name or once had."""
+    names = (f"{stem}{f' ({n})' * (n > 1)}{suffix}" for n in count(1))
+    paths = ((folder / name).absolute() for name in names)
+    return next(each for each in paths if not each.exists() and str(each) not in taken)
+
+
 class Drafts:
     name = ""
 
@@ -17,9 +24,7 @@ class Drafts:
         self.taken: set[str] = set()  # the paths of earlier drafts, though they may be deleted
 
     def deliver(self, message: Message, handing_over: Callable[[], None]) -> Reply:
-        names = (f"{message.title}{f' ({n})' * (n > 1)}.eml" for n in count(1))
-        paths = ((self.folder / name).absolute() for name in names)
-        path = next(each for each in paths if not each.exists() and str(each) not in self.taken)
+        path = unused_path(self.folder, message.title, ".eml", self.taken)
         handing_over()
         try:
             write(path, b"X-Unsent: 1\r\n" + message.data)

@@ -1,11 +1,11 @@
 """Letters for those with no address: a file for each team, ready to print."""
 
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 
 from appraisal.assess.filenames import letter_names
 from appraisal.base.storage import write
+from appraisal.mail.drafts import unused_path
 from appraisal.mail.sending import Mailing
 lazy from appraisal.letters.pdf.splicing import on_new_sheets
 
@@ -20,8 +20,7 @@ def print_out(mailing: Mailing, due: list[str], folder: Path) -> Iterator[tuple[
     names = letter_names([each or "no manager" for each in teams])
     for members, name in zip(teams.values(), names, strict=True):
         stem = f"{period} {name.removesuffix('.pdf')}"
-        paths = ((folder / f"{stem}{f' ({n})' * (n > 1)}.pdf").absolute() for n in count(1))
-        path = next(each for each in paths if not each.exists() and str(each) not in taken)
+        path = unused_path(folder, stem, ".pdf", taken)
         letters = (release.letter(mailing.editions[who].sha256) for who in members)
         write(path, on_new_sheets(stem, letters))
         mailing.ledger.record_all([mailing.parcels[who] for who in members], "printed", str(path))

@@ -107,10 +107,10 @@ class Mailing:
     def due(self, resend: Sequence[str], retry_refused: bool) -> list[str]:
         """Those that were put off come last, the latest last, so that none can block the rest."""
         self._require(resend)
-        states, again = (
-            {None, "lost", "again", "deferred", retry_refused and "refused"},
-            set(resend),
-        )
+        again = set(resend)
+        states: set[State | None] = {None, "lost", "again", "deferred"}
+        if retry_refused:
+            states.add("refused")
         due = (who for who in self.parcels if who in again or self.state(who) in states)
         free = (who for who in due if who not in self.held)
         tried = {row[0]: n for n, row in enumerate(self.ledger.rows, 1)}
@@ -152,10 +152,11 @@ class Mailing:
     def settle(self, server: str, arrived: bool) -> None:
         """Takes the user's word on what other servers took; or on all, if none is named yet."""
         others: set[str | None] = {*self.elsewhere(server)} or {None}
+        in_question = ("sent",) if arrived else ("sent", "sending")
         parcels = [
             parcel
             for parcel, entry in self.ledger.entries.items()
-            if entry.server in others and entry.state in ("sent", *["sending"] * (not arrived))
+            if entry.server in others and entry.state in in_question
         ]
         state: State = "arrived" if arrived else "lost"
         self.ledger.record_all(parcels, state, "on the user's word, after a change of server")

@@ -69,7 +69,9 @@ def fit_logit(design: Floats, grades: Ints, penalty: Floats, rising: bool) -> tu
         chances = _between(design @ at[:terms], at[terms:], grades)[2]
         return float(np.log(chances).sum() - at[:terms] @ penalty @ at[:terms] / 2)
 
-    for _ in range(100 * (terms > 0 and len(below) > 0)):
+    if not terms or not len(below):
+        return point[:terms], point[terms:]
+    for _ in range(100):
         score, information = derivatives(design, grades, point[:terms], point[terms:])
         score[:terms] -= penalty @ point[:terms]
         information[:terms, :terms] += penalty

@@ -1,4 +1,4 @@
-"""Positive region, dependency, core, the discernibility matrix and value cores."""
+"""Positive region, dependency, significance, the discernibility matrix and value cores."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations

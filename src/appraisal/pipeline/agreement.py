@@ -6,7 +6,6 @@ from appraisal.assess import marks
 from appraisal.base.errors import Remarks, counted, quoted, some
 from appraisal.config.settings import Config
 from appraisal.ingest.join import Joined
-from appraisal.maths.table import Flags
 from appraisal.records.roster import NO_GRADE, Roster
 
 
@@ -20,9 +19,8 @@ def compare_with_sheet(config: Config, roster: Roster, table: Joined) -> list[st
         # The cell may store more than it shows.
         for i in np.flatnonzero(wrong):
             wrong[i] = marks.rounded(ours[i], places[i]) != marks.rounded(theirs[i], places[i])
-        sums = some(
-            [f"{ours[i]:.{places[i] + 1}f} for {people['id'][i]}" for i in _first(wrong)], 10
-        )
+        amiss = np.flatnonzero(wrong).tolist()
+        sums = some([f"{ours[i]:.{places[i] + 1}f} for {people['id'][i]}" for i in amiss], 10)
         remedy = f"The marks give {sums}. Mend the sheet's formula, or the weights in config.yaml."
         source.report(remarks := Remarks(), wrong, "not what the marks add up to", remedy)
         remarks.stop_on_problems()
@@ -42,8 +40,3 @@ def compare_with_sheet(config: Config, roster: Roster, table: Joined) -> list[st
         f"{quoted(config.columns.rating)} than their score gives: {who}. "
         "Letters give the score's. If the column is right, use overrides or `grading: manager`."
     ]
-
-
-def _first(flags: Flags) -> list[int]:
-    first: list[int] = np.flatnonzero(flags)[:11].tolist()
-    return first

@@ -71,7 +71,7 @@ def arguments_for(
     extra = [*extra, "--profile", str(BUNDLE / "profiles" / "slurm")] if slurm else extra
     arguments = _with_config(extra, switches)
     if cores or not any(each.startswith(("--cores", "-c", "--profile")) for each in extra):
-        arguments += ["--cores", str(cores or _cores())]
+        arguments += ["--cores", str(cores or os.process_cpu_count() or 1)]
     return [*arguments, "--snakefile", str(BUNDLE / "Snakefile")]
 
 
@@ -118,12 +118,6 @@ def run_workflow(project: Project, arguments: list[str], plan: Plan | None) -> N
         f"{cause[0] if cause else ''}The run failed, and no output is partly written. See "
         f"{project.workflow_log}."
     )
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def _with_config(extra: list[str], switches: list[str]) -> list[str]:

@@ -5,6 +5,7 @@ two of the boundaries shown. So nobody falls out by subtraction.
 """
 
 import math
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -82,7 +83,9 @@ class Grouping:
     def of(cls, values: list[str], rows: Ints, words: Words) -> Grouping:
         _, own = words.gettext, [values[row] for row in rows]
         pooled = pool_small(_banded(own, words), _("Other or not stated"), _MOST_GROUPS, words)
-        names = pd.Series(own).groupby(pooled).max().sort_values(kind="stable").index  # as bands go
+        # Padded, so that the bands go by number: 9 comes before 40.
+        keys = pd.Series([re.sub(r"^\d+", lambda n: n[0].zfill(20), each) for each in own])
+        names = keys.groupby(pooled).max().sort_values(kind="stable").index
         places = np.full(len(values), -1)
         places[rows] = names.get_indexer(pd.Index(pooled))
         return cls(names.tolist(), places)

@@ -61,7 +61,8 @@ class Findings:
         """Its notices are for the terminal."""
         report, listed = self.report, self.report.review
         notices = [*report.roster.notices, *(e.text for e in self.items if e.kind == "leak")]
-        unusual = listed.index[listed["open"] & listed["reason"].isin(review.REASONS[1:3])]
+        is_unusual = listed["reason"].isin([review.UNSUPPORTED, review.UNUSUAL])
+        unusual = listed.index[listed["open"] & is_unusual]
         if ids := report.people["id"][unusual].tolist():
             notices.append(
                 f"{counted(len(ids), 'grade is', 'grades are')} unusual for the results: "
@@ -79,7 +80,8 @@ class Findings:
         return Tally(len(report.people), letters, notices)
 
     def grade(self, grade: int) -> str:
-        return self.words.book.quoted(self.config.grades[grade])
+        _, names = self.words.gettext, self.config.grades
+        return _("(none)") if grade == NO_GRADE else self.words.book.quoted(names[grade])
 
     def _to_settle(self, kind: str, subject: str, text: str) -> Finding:
         is_open = f"{kind}: {subject}" not in self.report.roster.settled

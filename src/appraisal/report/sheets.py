@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from appraisal.base.text import fold
-from appraisal.records.roster import NO_GRADE, NOT_RATED, OVERRIDE
+from appraisal.records.roster import OVERRIDE
 from appraisal.report.decisions import Row, decision_rows
 from appraisal.report.distribution import allowed
 from appraisal.report.findings import REVIEW, Findings
@@ -89,7 +89,7 @@ class Sheets:
         given = people[["id", "name"]].assign(was=grade_names(self.config, people["original"]))
         keys = pd.DataFrame({"id": [each.key for each in items if each.open]}, dtype=object)
         first = keys.merge(given, how="left").fillna({"name": keys["id"]})
-        may_decide = (people["grade"] != NO_GRADE) | people["status"].str.startswith(NOT_RATED)
+        may_decide = self.report.may_decide
         rest = given[may_decide & ~given["id"].isin(keys["id"]) & (len(people) <= _MOST_FILLED_IN)]
         table = pd.concat([first, made, rest], ignore_index=True)[list(Row._fields)]
         table["listed"] = table["id"].map(

@@ -1,1 +1,1 @@
-"""What people do with a period's outputs: compare, approve, explain and reproduce them."""
+"""What people do with a period: check, diff, approve, explain, reproduce, answers and status."""

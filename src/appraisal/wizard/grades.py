@@ -30,6 +30,12 @@ class Rating:
         found = positions(self.look.column, self.grades, Remarks(), "grades")
         return np.nan_to_num(found, nan=-1).astype(np.int64)
 
+    @property
+    def merit(self) -> Floats:
+        """The places, with NaN for those who have no grade."""
+        places = self.places
+        return np.where(places < 0, np.nan, places)
+
 
 def is_grades(look: Look) -> bool:
     """A few words, or a few whole or half numbers. Any other number is a score."""

@@ -65,12 +65,12 @@ def guess(
     rating = read_rating(look, merit) if look else None
     if rating and order:
         rating = replace(rating, grades=order, is_sure=True)
-    if rating and added and correlation(added[0].numbers, _places(rating)) < -0.5:
+    if rating and added and correlation(added[0].numbers, rating.merit) < -0.5:
         added = None  # 1 is the best mark, so the total is no score
     if rating:
         draft.columns["rating"], draft.grades = rating.look.name, rating.grades
         totals = [e for e in totals if e is not look and (added or scheme.follows(e, rating))]
-        merit = _places(rating)
+        merit = rating.merit
         draft.order_unknown = not rating.is_sure
     else:
         draft.grades, merit = ["C", "B", "A"], totals[-1].numbers if totals else None
@@ -86,19 +86,14 @@ def guess(
     _require_appraisal(draft, table, rating)
     _take_grading(draft, total, rating, caps)
     for name, settings in draft.indicators.items():  # the letter has a column for the weight
-        if (label := re.sub(r"\s*[(（][^()（）]*\d[^()（）]*[)）]$", "", name)) not in (name, ""):
-            settings |= (
-                {"label": label} if name in draft.looks and any(draft.looks[name].stated) else {}
-            )
+        label = re.sub(r"\s*[(（][^()（）]*\d[^()（）]*[)）]$", "", name)
+        if label not in (name, "") and name in draft.looks and any(draft.looks[name].stated):
+            settings["label"] = label
     unrated = [word for each in (*kept, *totals) for word in not_rated_words(each)]
     draft.scheme["not_rated"] = list(
         dict.fromkeys([*(rating.not_rated if rating else []), *unrated])
     )
     return draft
-
-
-def _places(rating: Rating) -> Floats:
-    return np.where(rating.places < 0, np.nan, rating.places)
 
 
 def _of_earlier_periods(looks: list[Look]) -> set[str]:

@@ -1,6 +1,7 @@
 """What a column's values show it to be, whatever language its header is in."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -35,8 +36,7 @@ class Look:
         """Its first different values."""
         return [text.strip() for text in self.column.distinct[1][:_SAMPLE] if not is_blank(text)]
 
-    def mostly(self, test: object, share: float = 0.8) -> bool:
-        assert callable(test)
+    def mostly(self, test: Callable[[str], object], share: float = 0.8) -> bool:
         return sum(bool(test(text)) for text in self.sample) > share * len(self.sample)
 
     @cached_property

@@ -4,6 +4,7 @@ import difflib
 import io
 import os
 import re
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -75,7 +76,7 @@ def _check_name(archive: Archive, present: str, period: str) -> None:
         if same_period(name, period):
             raise InputError(
                 f"This project has {name} already. Name a new period, or go back to that one with "
-                f"`--period {name}` on any command."
+                f"`--period {shlex.quote(name)}` on any command."
             )
     if (then := span(present)) and (now := span(period)) and now.end <= then.end - then.length:
         raise InputError(f"{period} is before {present}. Name a later period.")

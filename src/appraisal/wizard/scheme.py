@@ -170,7 +170,7 @@ def by_grade(look: Look, rating: Rating) -> dict[str, float] | None:
 
 
 def follows(total: Look, rating: Rating) -> bool:
-    return correlation(total.numbers, np.where(rating.places < 0, np.nan, rating.places)) > 0.5
+    return correlation(total.numbers, rating.merit) > 0.5
 
 
 def proposed_cuts(scores: Floats | None, count: int) -> list[float]:

@@ -49,14 +49,9 @@ class Table:
         mailed = [each for each in own if each.is_email]
         # A counter called ID gives way to the employee's own, in a table of several rows each.
         named.sort(key=lambda each: (each.is_counter, each.says(not_ours)))
-        return next(
-            iter(
-                named
-                or coded[:1] * (coded[:1] == own[:1] or not coded[:1] or not coded[0].read)
-                or mailed
-            ),
-            None,
-        )
+        if coded and coded[0].read and coded[0] is not own[0]:
+            coded = []  # a long number further right may be anything
+        return next(iter(named or coded or mailed), None)
 
     @cached_property
     def people(self) -> set[str]:
@@ -116,7 +111,7 @@ class Survey:
 
     def _grids(self, source: Source) -> tuple[Source, list[tuple[str, Grid]], list[Question]]:
         """With the source as its encoding was settled."""
-        self.files |= {} if source.path in self.files else read_table(self.here, source.path)
+        self._load(source.path)
         every = source.model_copy(update={"sheet": source.sheet or "*"})
         try:
             with undisturbed():
@@ -147,8 +142,12 @@ class Survey:
         source = source.model_copy(update={"sheet": source.sheet or "*", "form": form.cells})
         return Table(source, self._read(source), grids[0][1].shown(0), form.weights)
 
+    def _load(self, path: str) -> None:
+        if path not in self.files:
+            self.files |= read_table(self.here, path)
+
     def _read(self, source: Source) -> Sheet:
-        self.files |= {} if source.path in self.files else read_table(self.here, source.path)
+        self._load(source.path)
         parts = {path: self.files[path] for path in members(self.files, source.path)}
         return read_stack(parts, _of_any_length(source), Remarks(), (), (), ())
 

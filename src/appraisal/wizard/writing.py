@@ -114,11 +114,8 @@ def _input(tables: list[Table], path_of: Callable[[str], str]) -> Iterator[str]:
     for table in tables:
         guessed = {each.key for each in table.questions}
         settings = table.source.model_dump(exclude_defaults=True, exclude=guessed)
-        settings |= (
-            {"goals": {"into": goals.into} | settings["goals"]}
-            if (goals := table.source.goals)
-            else {}
-        )
+        if goals := table.source.goals:
+            settings["goals"] = {"into": goals.into} | settings["goals"]
         settings["path"] = path_of(table.source.path)
         lines = [f"{key}: {_flow(value)}" for key, value in settings.items()]
         for question in table.questions:

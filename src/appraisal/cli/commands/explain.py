@@ -1,8 +1,7 @@
-from appraisal.archive.keys import trusted
 from appraisal.archive.ledger import open_ledger
 from appraisal.archive.progress import Progress
 from appraisal.archive.release import Archive, Release
-from appraisal.archive.verification import signature_faults
+from appraisal.archive.verification import require_signed
 from appraisal.base.errors import Failure
 from appraisal.base.periods import same_period
 from appraisal.cli.saving import write_pdf
@@ -25,8 +24,8 @@ def main(id: str, pdf: str | None, release: int | None, period: str | None) -> N
         if sealed and not is_released(plan, sealed):
             note(f"for what was approved, add --release {sealed.number}.")
             sealed = None
-    if sealed and (problems := list(signature_faults(sealed, trusted()))):
-        raise Failure(*problems)
+    if sealed:
+        require_signed(sealed)
     approval = sealed.approval if sealed else None
     row = outcome.row_of(id)
     progress = _progress(archive, outcome.config.period)

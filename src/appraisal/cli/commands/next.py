@@ -1,3 +1,5 @@
+import shlex
+
 from appraisal.base.errors import InputError, some
 from appraisal.cli.terminal import HERE, note
 from appraisal.config.file import load_config
@@ -14,7 +16,7 @@ def main(name: str, tables: list[str]) -> None:
     print(
         f"{following.period} has begun, from {some([each.path for each in following.input])}. The "
         f"overrides, exclusions and letter dates of {config.period} are cleared, and it is in the "
-        f"history. To go back to it, add `--period {config.period}` to any command."
+        f"history. To go back to it, add `--period {shlex.quote(config.period)}` to any command."
     )
     if (left := standing(HERE, config.period)).stage != "sent":
         note(f"{config.period} is {left.stage}. {left.detail}")

@@ -82,7 +82,7 @@ def main(period: str | None, **given: Any) -> None:
                 mailing = Mailing(release, ledger, options.kind, audience)
             if folder:
                 mailing.on_paper(options.resend)
-            plan = _look(current, mailing, config.mail, options)
+            plan = _hold_back(current, mailing, config.mail, options)
             due = mailing.due(options.resend, options.retry_refused)
             for line in mailing.superseded(due):
                 print(f"Note: {line}")
@@ -162,7 +162,7 @@ def _settle(mailing: Mailing, server: str, options: Options) -> bool:
     return len(ledger.rows) > rows
 
 
-def _look(
+def _hold_back(
     plan: Plan | InputError, mailing: Mailing, settings: Mail, options: Options
 ) -> Plan | None:
     """Holds each letter that the input no longer bears out, or that has no password."""
@@ -179,7 +179,8 @@ def _look(
             mailing.lock_with(read_passwords(plan, release, heading), heading)
         if has_changed:
             changes = Changes(plan, release)
-            mailing.held |= changes.of_addresses(mailing.editions) if options.paper is None else {}
+            if options.paper is None:
+                mailing.held |= changes.of_addresses(mailing.editions)
             mailing.held |= dict(changes.of_packs()) if options.kind == PACK else changes.untrue
     except InputError as error:
         raise InputError(

@@ -111,7 +111,7 @@ def _book(data: bytes, path: str) -> Book | None:
 
 
 def _compound_book(data: bytes, path: str) -> Book:
-    # These are seldom needed. xlrd's own reader of the container never leaves a damaged one.
+    # xlrd's own reader of the container never leaves a damaged one.
     container = olefile.OleFileIO(io.BytesIO(data))
     if container.exists("EncryptedPackage"):
         raise _locked(path)
@@ -147,20 +147,12 @@ def _chosen_sheet(
     has_rows, best = max((fit[:2] for fit in fits.values()), default=(False, 0))
     # A sheet with a column renamed, or with a few lacking, may well be the one that is meant.
     widths = {len(fit[3]) for fit in fits.values() if fit[1] == best}
-    rivals = {
-        name: some([each for each in headings if each], 6)
-        for name, (filled, found, keyed, headings) in fits.items()
-        if filled == has_rows
-        and (
-            found == best
-            or (
-                found > 1
-                and (
-                    found >= best - 1 or (2 * found >= best and (keyed or len(headings) in widths))
-                )
-            )
-        )
-    }
+    rivals = {}
+    for name, (filled, found, keyed, headings) in fits.items():
+        is_alike = keyed or len(headings) in widths
+        is_close = found >= best - 1 or (2 * found >= best and is_alike)
+        if filled == has_rows and (found == best or (found > 1 and is_close)):
+            rivals[name] = some([each for each in headings if each], 6)
     if len(rivals) > 1:
         raise Question(
             source, "sheet", f"{source.path}: it is not clear which sheet to read", rivals

@@ -94,11 +94,10 @@ def stack(parts: Sequence[Sheet], name: str, remarks: Remarks, optional: Collect
     for heading in dict.fromkeys(each for part in parts for each in part.columns):
         for part in (part for part in parts if heading not in part.columns and len(part.rows)):
             said = f"{part.name} has no column {quoted(heading)}, unlike others in {name}."
-            if heading in optional and not (hint := did_you_mean(heading, _unused(part))):
-                remarks.notices.append(f"{said} Its people have no value there.")
-            else:
-                hint = did_you_mean(heading, _unused(part))
+            hint = did_you_mean(heading, _unused(part))
+            if hint or heading not in optional:
                 raise InputError(f"{said}{hint} Head them alike, or narrow the pattern.")
+            remarks.notices.append(f"{said} Its people have no value there.")
         pieces = [
             part.columns.get(heading) or _blank(next(iter(part.columns.values())))
             for part in parts

@@ -74,7 +74,7 @@ class Printer:
         """Any page for this person, laid out whole in the letters' style."""
         pdf, missing = self.whole(style).pdf(html)
         if missing:
-            holder = f"The letter for {quoted(employee)}"
+            holder = f"The {'pack' if style.is_pack else 'letter'} for {quoted(employee)}"
             raise InputError(*(no_glyph(each, holder) for each in missing))
         return pdf
 

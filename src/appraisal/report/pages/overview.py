@@ -13,7 +13,6 @@ import pandas as pd
 from appraisal.records.model import SMALLEST_GROUP
 from appraisal.report.fairness import Trait, boundaries, pool_small
 from appraisal.report.findings import Findings
-from appraisal.report.managers import ERRATIC, HARSH, LENIENT
 from appraisal.report.pages.rendering import render
 from appraisal.report.period import Report
 from appraisal.report.weights import weights_table
@@ -45,7 +44,7 @@ def overview_html(findings: Findings) -> str:
         units=_units(report),
         traits=[(each, _safe_boundary(each)) for each in report.fairness],
         has_leans=len(report.leans) >= SMALLEST_GROUP,
-        stand_apart=report.leans["verdict"].isin([LENIENT, HARSH, ERRATIC]).any(),
+        stand_apart=(report.leans["verdict"] != "").any(),
         weights={
             family: weights_table(report, family)
             for family in sizes[sizes >= SMALLEST_GROUP].nlargest(_MOST_FAMILIES).index

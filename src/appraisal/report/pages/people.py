@@ -12,7 +12,7 @@ from appraisal.base.text import fold, name_key
 from appraisal.ingest.gathering import shown_cell
 from appraisal.records import teams
 from appraisal.records.card import Card, Deck
-from appraisal.records.roster import NO_GRADE, NOT_RATED
+from appraisal.records.roster import NOT_RATED
 from appraisal.report.period import Report
 from appraisal.report.results import scores
 
@@ -87,14 +87,11 @@ def people_data(report: Report, decks: Sequence[Deck]) -> dict[str, Any]:
     people, statuses = report.people, coded(report.people["status"])
     deck_of = {who: n for n, deck in enumerate(decks) for who in deck.ids}
     letters = people["letter"].where(people["letter"] != people["id"] + ".pdf", 1)
-    may_decide = (people["grade"] != NO_GRADE) | people["status"].str.startswith(
-        (NOT_RATED, "no score")
-    )
     return {
         **{name: people[name].tolist() for name in ("id", "name", "original", "rating", "grade")},
         "score": scores(people).astype(object).fillna("").tolist(),
         "letter": letters.tolist(),  # 1 where it is named by the id
-        "mayDecide": may_decide.astype(int).tolist(),
+        "mayDecide": report.may_decide.astype(int).tolist(),
         "deck": people["id"].map(deck_of).fillna(-1).astype(int).tolist(),
         "ranks": ranks(report),
         "status": statuses | {"names": list(map(report.words.status, statuses["names"]))},

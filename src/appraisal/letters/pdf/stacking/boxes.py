@@ -13,7 +13,8 @@ from appraisal.letters.pdf.stacking.blocks import Unstackable
 # Properties that may differ from their initial values around a slot.
 _PLAIN = re.compile(
     r"(font|margin|padding|border|background|outline|break|list_style|bookmark|image|counter)(_|$)|"
-    r"(min_|max_)?(width|height)$|__|(color|color_scheme|line_height|display|position|clear|content|box_sizing|"
+    r"(min_|max_)?(width|height)$|__|(color|color_scheme|line_height|display|position|clear)$|"
+    r"(content|box_sizing|"
     r"box_shadow|text_align_\w+|vertical_align|direction|unicode_bidi|overflow_wrap|orphans|widows|"
     r"table_layout|string_set|lang|anchor|size|caption_side|empty_cells)$"
 )
@@ -93,7 +94,9 @@ def paints(box: Any) -> bool:
 def is_open(box: Any) -> bool:
     style = box.style
     sizes = ("margin_top", "margin_bottom", "padding_top", "padding_bottom", "min_height")
-    if any(style[key] != "auto" and style[key][0] for key in sizes) or style["height"] != "auto":
+    if any(style[key] != "auto" and getattr(style[key], "value", True) for key in sizes):
+        return False
+    if style["height"] != "auto":
         return False
     if isinstance(box, boxes.TableBox) and (
         style["border_collapse"] == "collapse" or style["border_spacing"][1]

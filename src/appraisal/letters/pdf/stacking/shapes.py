@@ -50,10 +50,8 @@ class Shapes:
         self.whole, self.fonts, self.head = whole, fonts, head
         self.known: dict[Hashable, Shape] = {}
         self.block, self.set = lru_cache(4096)(self._block), lru_cache(8192)(_set)
-        self.slots, self.margin_slots = (
-            lru_cache(4096)(self._slots),
-            lru_cache(256)(self._margin_slots),
-        )
+        self.slots = lru_cache(4096)(self._slots)
+        self.margin_slots = lru_cache(256)(self._margin_slots)
         self.least_height = lru_cache(4096)(self._least_height)
         self.is_open = lru_cache(256)(self._is_open)
 
@@ -89,7 +87,13 @@ class Shapes:
     def _block(self, frame: Frame, values: tuple[str, ...]) -> Filled:
         if isinstance(slots := self.slots(frame), str):
             raise Unstackable(slots)
-        return self._filled(frame, slots, values, lambda: self._laid(frame, values))
+
+        def lay_out() -> Laid:
+            """A value that is not in the shape's key is kept out of it, seen or not."""
+            own = (token(n) if n in slots.unseen else each for n, each in enumerate(values))
+            return self._laid(frame, list(own))
+
+        return self._filled(frame, slots, values, lay_out)
 
     def _laid_margins(
         self, names: Sequence[str], values: Sequence[str], page: int, pages: int
@@ -122,7 +126,7 @@ class Shapes:
         try:
             sets = [self.set(slot, text.format(*values)) for _, slot, text in slots.texts]
         except Pictorial:
-            slots, sets = Slots([], [], list(range(len(values))), slots.strings), []
+            slots, sets = Slots([], [], list(range(len(values))), set(), slots.strings), []
         key = frame, tuple([values[n] for n in slots.fixed]), *[each.metrics for each in sets]
         if not (shape := self.known.get(key)):
             if len(self.known) >= _MOST_SHAPES:

@@ -14,7 +14,7 @@ from appraisal.letters.pdf.stacking.typesetting import Fonts, Line, Slot, operat
 
 _SHARES = {"start": 0.0, "left": 0.0, "center": 0.5, "end": 1.0, "right": 1.0}
 _FROM_ELSEWHERE = re.compile(r"counters?\(|target|element\(|string\(")
-_TOKEN = re.compile(r"Q(\d+)Q")
+_TOKEN = re.compile(r"Z(\d+)qZ")
 _BAR = re.compile(r"width:1\.(\d+)%")
 
 
@@ -25,6 +25,7 @@ class Slots:
     texts: list[tuple[Spot, Slot, str]]  # with the template of the text
     bars: list[tuple[Spot, int]]
     fixed: list[int]
+    unseen: set[int]
     strings: list[tuple[str, str]]  # the name and template of what it gives the page's margins
 
 
@@ -35,7 +36,7 @@ def stand_ins(frame: Frame) -> list[str]:
 
 
 def token(n: int) -> str:
-    return f"Q{n}Q"
+    return f"Z{n}qZ"
 
 
 def _template(text: str) -> str:
@@ -49,24 +50,29 @@ def slots_of(laid: Laid, fonts: Fonts, count: int) -> Slots:
     for box in every:
         _require_local(laid, box)
     texts, free = [], set[int]()
-    for box, above in laid.boxes * (not any(each.is_floated() for each in every)):
+    has_float = any(each.is_floated() for each in every)  # which lines have to go round
+    for box, above in [] if has_float else laid.boxes:
         if (text := _sole_text(box)) and is_plain(box, above) and (slot := _slot(box, fonts)):
             texts.append((laid.spot(box), slot, _template(text)))
     slotted = {spot for spot, *_ in texts}
     others = [box for spot, box in laid.at.items() if spot not in slotted]
     if not laid.is_block:
         uses = any("string(" in str(box.style["content"]) for box in others)
-        return Slots(texts, [], list(range(count)) * uses, [])
+        return Slots(texts, [], list(range(count if uses else 0)), set(), [])
     free.update(int(each[1:-1]) for *_, each in texts)
-    free.update(_unseen(laid))
+    free.update(unseen := set(_unseen(laid)))
     bars = list(_bars(laid)) if len(texts) == sum(map(_is_content, every)) else []
     free.update(n for _, n in bars)
     strings = [(k, _template(text)) for box in laid.at.values() for k, text in box.string_set or ()]
-    return Slots(texts, bars, [n for n in range(count) if n not in free], strings)
+    return Slots(texts, bars, [n for n in range(count) if n not in free], unseen, strings)
 
 
 def baselines(laid: Laid, slots: Slots, texts: list[list[Line]]) -> list[list[float]]:
-    """Where the lines sit, once they are seen to be the lines that WeasyPrint itself made."""
+    """Where the lines sit, once they are seen to be the lines that WeasyPrint itself made.
+
+    Only a shape's first text is checked. So any kind of text that fails here must be refused in
+    `Type.lines`, or its letter's bytes will depend on what was printed before.
+    """
     found = []
     for (spot, slot, _), lines in zip(slots.texts, texts, strict=True):
         made = [box for box, _ in walk(laid.at[spot]) if _is_text_of(box, laid.at[spot])]

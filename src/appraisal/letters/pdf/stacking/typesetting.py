@@ -22,6 +22,7 @@ _LATIN = re.compile(r"[ -~\xa0-\xac\xae-\u017f‘’“”„–€]+")
 _BEFORE_BREAK = re.compile(r"[\w.,:;)%]")
 _AFTER_BREAK = re.compile(r"[“(]?(?:€?\d[\d.,]*%?|[^\W\d]+(?:’[^\W\d]+)?)[”)]?[.,:;]?")
 _NUMBER = re.compile(r"[A-Z]?[\d.,%()€$£“”]{3,}")  # most new words are, and they have no ligatures
+_SEPARATOR = re.compile("[\r\x0b\x0c\x85\u2028\u2029]")
 _ONE_RUN = re.compile(rb"(/\w+ [\d.]+ Tf)\n\[([^]]*)\] ?TJ")
 
 
@@ -66,7 +67,8 @@ class Fonts:
         self.slot = cache(Slot)  # so that frames share the lines of slots that are alike
 
     def type_of(self, style: Any) -> Type:
-        key = style["direction"], style["overflow_wrap"], _font_style_cache_key(style, True)
+        own = style["direction"], style["overflow_wrap"], style["font_kerning"]
+        key = own, _font_style_cache_key(style, True)
         if key not in self.types:
             self.types[key] = Type(self, style)
         return self.types[key]
@@ -112,6 +114,8 @@ class Type:
         self.has_words = style["direction"] == "ltr" and self.stands_apart("n")
 
     def lines(self, text: str, room: float) -> list[Line]:
+        if _SEPARATOR.search(text):  # what Pango makes of one depends on what it drew before
+            raise Unstackable("a text holds a line separator")
         lines: list[Line] = []
         while text:
             line, text = self._of_words(text, room) or self._first_line(text, room)
