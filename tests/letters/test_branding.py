@@ -42,6 +42,7 @@ STACKED = {
         "p, li { margin: 9px 0 } ul { margin: 20px 0 }",
     ),
     "no kerning": ({"why": "<p class=k>AVA To</p><p>AVA To</p>"}, ".k { font-kerning: none }"),
+    "a faint table": ({}, "table { opacity: .6 }"),
     "stripes": ({}, "tr:nth-child(2n) { background: #eee } .signature p + p { color: red }"),
     "ruled tables": ({}, "table { border-collapse: collapse; border: 1px solid red }"),
     "loose tables": ({}, ".indicators { table-layout: auto }"),

@@ -12,7 +12,7 @@ from appraisal.letters.pdf.stacking.blocks import Unstackable
 
 # Properties that may differ from their initial values around a slot.
 _PLAIN = re.compile(
-    r"(font|margin|padding|border|background|outline|break|list_style|bookmark|image|counter)(_|$)|"
+    r"(font|margin|padding|border|background|break|list_style|bookmark|image|counter)(_|$)|"
     r"(min_|max_)?(width|height)$|__|(color|color_scheme|line_height|display|position|clear)$|"
     r"(content|box_sizing|"
     r"box_shadow|text_align_\w+|vertical_align|direction|unicode_bidi|overflow_wrap|orphans|widows|"
@@ -80,7 +80,9 @@ def is_plain(box: Any, above: tuple[Any, ...]) -> bool:
             is_steady = style["width"] != "auto" and style["height"] == "auto"
         else:
             is_steady = isinstance(each, _STEADY) and each.is_in_normal_flow()
-        set_here = (key for key in getattr(style, "cascaded", ()) if not _PLAIN.match(key))
+        # Some of a table's properties are moved to the box around it.
+        declared = each.get_wrapped_table().style if each.is_table_wrapper else style
+        set_here = (key for key in getattr(declared, "cascaded", ()) if not _PLAIN.match(key))
         if not is_steady or any(style[key] != INITIAL_VALUES[key] for key in set_here):
             return False
     return True

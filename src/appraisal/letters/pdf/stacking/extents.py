@@ -30,7 +30,7 @@ class Extent(NamedTuple):
 
 def extent_of(laid: Laid, frame: Frame) -> Extent:
     body, top = laid.body, laid.html.content_box_y()
-    if not (body and laid.has_open("body") and is_open(laid.html)):
+    if not (body and laid.has_open("body") and laid.has_open("html")):
         raise Unstackable("the style of `body` or `html` spaces or frames the whole letter")
     roots = [each for each in body.children if each.is_in_normal_flow()]
     start, end = body.content_box_y(), body.content_box_y() + body.height

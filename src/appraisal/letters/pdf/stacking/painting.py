@@ -92,7 +92,9 @@ class Paper:
         if sizes or any(bleed) or about.attachments or not (about.lang and about.title):
             raise Unstackable("it has no language or title, or has a bleed or an attachment")
         about.include_in_pdf(scratch := pydyf.PDF(), "a", 3, "A", False)
-        draw_page(pages[0], stream := Stream({}, None, _resources(), {}, None, {}, None))
+        draw_page(
+            pages[0], stream := Stream({}, (0, 0, width, height), _resources(), {}, None, {}, None)
+        )
         return cls(
             width, height,
             [(e.content_box_y(), e.height, e.content_box_x(), e.width) for e in pages],

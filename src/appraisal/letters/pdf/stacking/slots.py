@@ -163,7 +163,5 @@ def _is_bar(box: Any, above: tuple[Any, ...]) -> bool:
         all(kind == "none" for kind, _ in style["background_image"]) and not style["box_shadow"]
     )
     is_anchored = style["margin_left"] != "auto" and above[-1].style["direction"] == "ltr"
-    is_simple = style["box_sizing"] == "content-box" and not (
-        box.children or style["outline_width"]
-    )
+    is_simple = style["box_sizing"] == "content-box" and not box.children
     return is_flat and is_anchored and is_simple and is_plain(box, above)
