@@ -211,3 +211,9 @@ def test_points_rise_smoothly_between_learned_cuts_and_in_steps_between_stated_o
         assert (scores.iloc[0], scores.iloc[-1]) == (0, 1000)
     rows = [row | {"sales": n % 11} for n, row in enumerate(rows)]
     assert project.start(rows).outcome().model["all"].scales[0].kept == list(range(11))
+
+
+def test_every_broken_total_is_counted(project):
+    computed(project, [{"a": 80, "b": 80, "sum": 70}] * 30, columns={"score": "sum"})
+    with pytest.raises(InputError, match="for E10 and 20 more"):
+        project.ingested()

@@ -158,3 +158,10 @@ def test_the_overview_names_nobody_and_gives_no_count_under_five(project):
     top = sum(row["rating"] in ("A", "S") for row in rows)
     assert "62 people were assessed" in text and f"S, A {top} " in text
     assert min(map(int, re.findall(r'data-label="People" class="n">(\d+)<', html))) >= 5
+
+
+def test_bands_of_years_are_listed_by_number(project):
+    years = [*range(1, 10), 20, 30, 40] * 10
+    groups = findings(with_gender(project, staff(120), years)).report.fairness[0].groups
+    starts = [int(re.search(r"\d+", each.name)[0]) for each in groups]
+    assert len(starts) > 2 and starts == sorted(starts)

@@ -161,3 +161,11 @@ def test_the_fused_weights_can_be_pasted_in_and_nothing_else_changes(project, fa
         )
         assert after.model[name].scales == fitted.scales
         assert after.config.scheme(name).indicators["sales"].unit == "€"
+
+
+def test_a_confirmed_grade_that_is_taken_away_is_not_said_to_be_the_highest(project):
+    rows = staff(30)
+    rows[0]["rating"] = "B"
+    decide(project.start(rows), {"id": "E001", "was": "B", "grade": "B"})
+    project.correct("E001", rating="")
+    assert found(project, "review")["E001"].text.endswith("has since become (none).")

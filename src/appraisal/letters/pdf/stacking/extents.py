@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from weasyprint.formatting_structure import boxes
 
 from appraisal.letters.pdf.stacking.blocks import Frame, Unstackable
-from appraisal.letters.pdf.stacking.boxes import Laid, is_open
+from appraisal.letters.pdf.stacking.boxes import Laid
 
 _BULLETS = ("none", "disc", "circle", "square")
 _AVOID = ("avoid", "avoid-page")
