@@ -1,8 +1,10 @@
 # From HR's spreadsheets to a letter for each employee.
 #
-# ingest → discretise ─┬─ id3 → guide ─┬─ fuse ─┬─ assess ─┬─ letters → packs (shards) ───┬─ publish
-#                      └─ rough_set ───┘        │          └─ cards → report → overview ──┤
-#                                               └─ working ───────────────────────────────┘
+# ingest → discretise ─┬─ id3 → guide ─┬─ fuse ─┬─ assess ─┬─ letters → packs (shards) ─┬─ publish
+#                      └─ rough_set ───┘        │          └─ cards ─┐                  │
+#                                               ├─ report ─┬─────────┴─ summary ────────┤
+#                                               │          └─ overview ─────────────────┤
+#                                               └─ working ─────────────────────────────┘
 #
 # The settings are in config.yaml, and workflow/schemas/config.schema.json describes them.
 # Each rule's `key` is named by a hash of the settings, files and code that it reads. A rule runs

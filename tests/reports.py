@@ -13,6 +13,7 @@ from project import ROOT, lacking
 from appraisal.base.storage import as_json
 from appraisal.letters.cards import decks
 from appraisal.report.findings import Findings
+from appraisal.report.pages.decks import with_decks
 from appraisal.report.pages.people import unrated_deck
 from appraisal.report.pages.summary import summary_html
 from appraisal.report.sheets import Sheets
@@ -51,7 +52,9 @@ def summary(project):
     lines = map(as_json, outcome.assessments())
     with TemporaryDirectory() as cache:
         cards = decks(outcome.markup, lines, report.words.language, Path(cache), "")
-    page = summary_html(Findings(report), [*cards, *unrated_deck(report, outcome.cells)])
+    page = with_decks(
+        summary_html(Findings(report)), [*cards, *unrated_deck(report, outcome.cells)]
+    )
     (project / "summary.html").write_text(page, "utf-8")
     return project / "summary.html"
 

@@ -110,7 +110,7 @@ def test_plain_snakemake_in_an_awkward_folder_gives_the_same_bytes_and_heeds_cha
     said = project.command("--cores", 2, program="snakemake", env=environment)
     assert "Your boss gave" in project.letter("E001")
     assert set(re.findall(r"localrule (\w+):", said)) == {
-        "letters", "cards", "report", "overview", "publish", "all",
+        "letters", "cards", "report", "summary", "overview", "publish", "all",
     }  # fmt: skip
 
 

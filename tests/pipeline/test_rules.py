@@ -12,7 +12,7 @@ from project import ROOT, Project, hashes, staff
 from appraisal.config import settings
 from appraisal.pipeline import dispatcher
 
-REPORTED = {"report", "overview", "publish"}
+REPORTED = {"report", "summary", "overview", "publish"}
 WORDED = {"cards", "letters", *REPORTED}
 AFTER_THE_MODEL = {"assess", "working", *WORDED}
 CARE = {"levels": ["poor", "fair", "good"]}
@@ -62,7 +62,7 @@ def test_every_setting_is_read_by_some_rule():
 
 def test_a_forced_rule_reruns_those_after_it(published):
     published.command("run", "--", "--forcerun", "assess")
-    assert published.rules_run() == {"assess", *WORDED}
+    assert published.rules_run() == {"assess", "cards", "letters", "summary", "publish"}
 
 
 def test_looking_at_the_workflow_changes_nothing(published, tmp_path):

@@ -19,6 +19,7 @@ rule assess:
         key=ASSESS.key,
     log:
         LOGS / "assess.log",
+    priority: 3
     resources:
         mem_mb=2000,
         runtime=30,

@@ -34,6 +34,7 @@ rule letters:
         manifest=LETTERS.manifest,
     log:
         LOGS / "letters-{shard}-of-{shards}.log",
+    priority: 1
     resources:
         mem_mb=2000,
         runtime=240,

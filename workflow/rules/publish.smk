@@ -3,7 +3,7 @@
 # Snakemake deletes a job's outputs before it knows that the job will succeed. So `publish` swaps the
 # folder into place itself, and the rules after it only let its files be asked for by path.
 
-PUBLISH = RUN.step("publish", after=[REPORT, OVERVIEW, WORKING, TEAM_PACKS])
+PUBLISH = RUN.step("publish", after=[SUMMARY, OVERVIEW, WORKING, TEAM_PACKS])
 
 
 rule publish:

@@ -1,4 +1,4 @@
-# Needs the model and the assessments. Makes HR's tables and pages.
+# Needs the roster, the model and, for the cards, the assessments. Makes HR's tables and pages.
 # They have priority, so that they run beside the letters and not after them.
 
 CARDS = RUN.step(
@@ -32,7 +32,7 @@ rule cards:
         key=CARDS.key,
     log:
         LOGS / "cards.log",
-    priority: 1
+    priority: 2
     resources:
         mem_mb=2000,
         runtime=30,
@@ -45,6 +45,7 @@ rule cards:
 REPORT = RUN.step(
     "report",
     reads=[
+        "organisation",
         "guideline",
         "by_grade",
         "indicators",
@@ -53,7 +54,7 @@ REPORT = RUN.step(
         "thresholds",
         "letter.paper",
     ],
-    after=[CARDS],
+    after=[INGEST, MODEL],
 )
 
 
@@ -65,21 +66,20 @@ rule report:
         protected=ancient(WORK / "protected.json"),
         earlier=ancient(WORK / "earlier.json"),
         model=ancient(WORK / "model.json"),
-        cards=ancient(WORK / "cards.json"),
         release=ancient(RUN.release),
         earlier_keys=REPORT.earlier_keys,
     output:
         results=RUN.reported(WORK / "results.csv", "Results"),
         workbook=RUN.reported(WORK / "results.xlsx", "Results"),
-        summary=RUN.reported(WORK / "summary.html", "Results"),
         findings=RUN.reported(WORK / "findings.json", "Results"),
+        page=WORK / "summary-without-cards.html",
         overview=WORK / "overview.html",
         fairness=WORK / "fairness.json",
         tally=WORK / "tally.json",
         key=REPORT.key,
     log:
         LOGS / "report.log",
-    priority: 1
+    priority: 2
     resources:
         mem_mb=4000,
         runtime=30,
@@ -87,6 +87,25 @@ rule report:
         **REPORT.settings,
     run:
         REPORT.run(input, output, log)
+
+
+SUMMARY = RUN.step("summary", after=[REPORT, CARDS])
+
+
+rule summary:
+    """Put the cards into the page for calibration."""
+    input:
+        page=ancient(WORK / "summary-without-cards.html"),
+        cards=ancient(WORK / "cards.json"),
+        earlier_keys=SUMMARY.earlier_keys,
+    output:
+        summary=RUN.reported(WORK / "summary.html", "Results"),
+        key=SUMMARY.key,
+    log:
+        LOGS / "summary.log",
+    localrule: True
+    run:
+        SUMMARY.run(input, output, log)
 
 
 OVERVIEW = RUN.step("overview", after=[REPORT])
@@ -102,7 +121,7 @@ rule overview:
         key=OVERVIEW.key,
     log:
         LOGS / "overview.log",
-    priority: 1
+    priority: 2
     resources:
         mem_mb=1000,
         runtime=10,

@@ -46,6 +46,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", tidy(text)).casefold().replace(" ", "").replace("_", "")
 
 
+@lru_cache(4096)
 def name_key(text: str) -> str:
     """What is left of a name when case and width are ignored. Lin An and Li Nan stay apart."""
     spaced = " ".join(unicodedata.normalize("NFKC", text).replace("_", " ").split())

@@ -4,7 +4,7 @@ import os
 import sys
 from importlib import import_module
 
-from appraisal.base import access
+from appraisal.base import process
 from appraisal.base.errors import Failure, as_failure
 from appraisal.cli.arguments import parser
 
@@ -12,9 +12,7 @@ from appraisal.cli.arguments import parser
 def main(argv: list[str] | None = None) -> int:
     arguments = vars(parser().parse_args(argv))
     name = arguments.pop("command")
-    access.restrict()
-    # The arrays are small, and idle threads would only slow the jobs that run side by side.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    process.set_up()
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         # Each command's code is imported only when it is run.

@@ -30,7 +30,10 @@ def issue(
         for person, _, edition in batch:
             if pdf := pdfs.get(person.id):
                 hashes[person.id] = cache.add(edition.content, pdf) if cache else digest(pdf)
-        yield {p.person.id: replace(p.edition, sha256=hashes[p.person.id]) for p in batch}
+        yield {
+            person.id: edition if edition.sha256 else replace(edition, sha256=hashes[person.id])
+            for person, _, edition in batch
+        }
         if len(printer.remarks.problems) >= _MOST_PROBLEMS:
             break
     printer.remarks.stop_on_problems()

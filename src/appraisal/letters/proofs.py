@@ -46,8 +46,9 @@ class Proofs:
                 if proof.edition.content != old.content:
                     return proof
             if not self.approved.reissue:
-                now = replace(old, file=person.letter, email=person.email, basis=basis)
-                return Proof(person, "", now)
+                if (old.file, old.email, old.basis) != (person.letter, person.email, basis):
+                    old = replace(old, file=person.letter, email=person.email, basis=basis)
+                return Proof(person, "", old)
         return self._proof(person, old.version + 1, self._dates())
 
     def holds(self, person: Assessment, edition: Edition) -> bool:

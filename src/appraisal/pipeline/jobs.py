@@ -2,6 +2,7 @@
 
 import gc
 import shutil
+import time
 import traceback
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -15,6 +16,8 @@ from appraisal.pipeline.plan import Plan
 from appraisal.pipeline.status import Status
 lazy from appraisal.pipeline import steps
 
+_BETWEEN_COUNTS = 0.25  # seconds; replacing a file makes the disk catch up
+
 
 @dataclass
 class Job:
@@ -27,6 +30,7 @@ class Job:
     key: Path | None
     log: Path
     status: Status = field(init=False)
+    next_count: float = field(init=False, default=0)
 
     def __post_init__(self) -> None:
         self.status = Status(self.step)
@@ -34,6 +38,11 @@ class Job:
     def tell(self, **news: Any) -> None:
         self.status = replace(self.status, **news)
         self.status.post(self.plan.project, self.log.stem)
+
+    def count(self, done: int, total: int) -> None:
+        if (now := time.monotonic()) >= self.next_count:
+            self.next_count = now + _BETWEEN_COUNTS
+            self.tell(done=done, total=total)
 
     def run(self) -> Failure | None:
         """The old key goes first and the new one comes last, so a key vouches for whole files."""

@@ -18,7 +18,7 @@ from appraisal.pipeline.plan import Plan
 _UNUSED_CODE = {
     **dict.fromkeys(("letters", "packs"), software.NOT_IN_LETTERS),
     "working": software.NOT_IN_THE_WORKING,
-    **dict.fromkeys(("cards", "report", "overview"), software.NOT_IN_THE_REPORT),
+    **dict.fromkeys(("cards", "report", "summary", "overview"), software.NOT_IN_THE_REPORT),
 }
 
 

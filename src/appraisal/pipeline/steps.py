@@ -33,6 +33,7 @@ lazy from appraisal.pipeline.jobs import Job
 lazy from appraisal.pipeline.outcome import Outcome
 lazy from appraisal.report.analysis import analysis as described
 lazy from appraisal.report.findings import Findings
+lazy from appraisal.report.pages.decks import with_decks
 lazy from appraisal.report.pages.overview import overview_html
 lazy from appraisal.report.pages.people import unrated_deck
 lazy from appraisal.report.pages.summary import summary_html
@@ -127,16 +128,22 @@ def cards(job: Job, cards: Path) -> str:
 def report(job: Job, **outputs: Path) -> str:
     outcome = _outcome(job)
     found = Findings(outcome.report)
-    decks = [*load(job.inputs["cards"], list[Deck]), *unrated_deck(outcome.report, outcome.cells)]
+    page = with_decks(summary_html(found), unrated_deck(outcome.report, outcome.cells))
     write(outputs["results"], results_csv(outcome.config, outcome.people))
     write(outputs["findings"], as_json(found.as_json(), indent=1) + b"\n")
-    write(outputs["summary"], summary_html(found, decks).encode())
+    write(outputs["page"], page.encode())
     write(outputs["overview"], overview_html(found).encode())
     with replacing(outputs["workbook"]) as file:
         write_workbook(Sheets(found), file, scratch=job.plan.work)
     save(outputs["fairness"], outcome.report.fairness)
     save(outputs["tally"], found.tally)
     return f"{counted(found.still_open, 'thing')} to settle."
+
+
+def summary(job: Job, summary: Path) -> str:
+    found = load(job.inputs["cards"], list[Deck])
+    write(summary, with_decks(job.inputs["page"].read_bytes().decode(), found).encode())
+    return f"{counted(len(found), 'deck')} of cards."
 
 
 def working(job: Job, analysis: Path, working: Path) -> str:
@@ -174,7 +181,8 @@ def letters(job: Job, manifest: Path) -> str:
     )
     for batch in issue(map(Proofs(markup, approved).latest, people), printer, cache):
         editions |= batch
-        job.tell(done=len(editions), total=total, rendered=printer.printed, slow=printer.slow)
+        job.count(len(editions), total)
+    job.tell(done=len(editions), total=total, rendered=printer.printed, slow=printer.slow)
     save(manifest, editions)
     counts = f"{printer.printed:,} rendered, {len(editions) - printer.printed:,} unchanged."
     return "\n".join([counts, *slow_letters(printer.slow)])

@@ -1,6 +1,5 @@
 """What the Snakefile and its rules call as they are read. Nothing here writes."""
 
-import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -14,7 +13,7 @@ from snakemake.logging import logger
 
 from appraisal.archive.ledger import ledger_path
 from appraisal.archive.release import TAG_MANIFEST
-from appraisal.base import access
+from appraisal.base import access, process
 from appraisal.base.errors import Failure, InputError, as_failure
 from appraisal.base.project import Project
 from appraisal.config.parts import Parts
@@ -40,8 +39,7 @@ Later = Callable[[Any], Any]  # Snakemake calls one with the wildcards, as it bu
 
 def wire(config: Mapping[str, Any], workflow: Any) -> Wiring:
     """`config` holds only Snakemake's `--config` values, since its YAML would alter ours."""
-    access.restrict()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    process.set_up()
     launch = Launch.current()
     try:
         return Wiring(dict(config), workflow, launch)

@@ -17,7 +17,7 @@ _SPARE_ROWS = 1_000
 
 
 def write_workbook(sheets: Iterable[Sheet], file: IO[bytes], scratch: Path) -> None:
-    book = Workbook(file, {"constant_memory": True, "tmpdir": str(scratch)})
+    book = Workbook(file, {"tmpdir": str(scratch)})
     book.set_properties({"created": datetime(2000, 1, 1)})  # a clock would change the bytes
     choices: list[str] = []
     for sheet in sheets:

@@ -1,7 +1,7 @@
 """Everyone, as the summary's script has them: a list for each fact, and numbers for what recurs."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -83,16 +83,14 @@ def unrated_deck(report: Report, cells: Callable[[], dict[str, Any]]) -> list[De
     return [Deck.of(cards)]
 
 
-def people_data(report: Report, decks: Sequence[Deck]) -> dict[str, Any]:
+def people_data(report: Report) -> dict[str, Any]:
     people, statuses = report.people, coded(report.people["status"])
-    deck_of = {who: n for n, deck in enumerate(decks) for who in deck.ids}
     letters = people["letter"].where(people["letter"] != people["id"] + ".pdf", 1)
     return {
         **{name: people[name].tolist() for name in ("id", "name", "original", "rating", "grade")},
         "score": scores(people).astype(object).fillna("").tolist(),
         "letter": letters.tolist(),  # 1 where it is named by the id
         "mayDecide": report.may_decide.astype(int).tolist(),
-        "deck": people["id"].map(deck_of).fillna(-1).astype(int).tolist(),
         "ranks": ranks(report),
         "status": statuses | {"names": list(map(report.words.status, statuses["names"]))},
         "family": coded(people["family"] if report.config.columns.family else people["id"].str[:0]),

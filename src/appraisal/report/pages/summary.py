@@ -1,13 +1,11 @@
 """summary.html, in which the meeting works. People travel as data, and are drawn in part."""
 
-from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
 from appraisal.base.storage import as_json, digest
-from appraisal.records.card import Deck
 from appraisal.report.decisions import decision_rows
 from appraisal.report.distribution import allowed
 from appraisal.report.findings import REVIEW, Findings
@@ -18,9 +16,9 @@ from appraisal.report.period import Report
 from appraisal.report.weights import adoption, weights_table
 
 
-def summary_html(findings: Findings, decks: Sequence[Deck]) -> str:
-    report = findings.report
-    data = _data(findings, decks)
+def summary_html(findings: Findings) -> str:
+    """Without the cards."""
+    report, data = findings.report, _data(findings)
     return render(
         "summary.html",
         report.config,
@@ -28,7 +26,6 @@ def summary_html(findings: Findings, decks: Sequence[Deck]) -> str:
         report=report,
         findings=findings,
         data=data | {"run": digest(as_json(data))[:16]},
-        decks=decks,
         weights={family: weights_table(report, family) for family in report.model},
         adoption=adoption(report),
         trees={
@@ -47,7 +44,7 @@ def _allowed(report: Report, people: dict[str, Any]) -> dict[str, list[list[int]
     return {key: allowed(report.guideline, sizes).tolist() for key, sizes in groups.items()}
 
 
-def _data(findings: Findings, decks: Sequence[Deck]) -> dict[str, Any]:
+def _data(findings: Findings) -> dict[str, Any]:
     report, config = findings.report, findings.config
     table = config.overrides  # which the download can replace, if it is a plain CSV file
     is_plain = table and table.path.lower().endswith(".csv") and not (table.encoding or table.id)
@@ -60,7 +57,7 @@ def _data(findings: Findings, decks: Sequence[Deck]) -> dict[str, Any]:
         "grades": config.grades,
         "guideline": report.guideline.tolist(),
         "project": digest(as_json(config.organisation))[:8],
-        "people": (people := people_data(report, decks)),
+        "people": (people := people_data(report)),
         "allowed": _allowed(report, people) if len(report.guideline) else {},
         "earlier": [
             {"name": each.name, "isFinal": each.is_final, "grades": each.grades}

@@ -61,8 +61,9 @@ class Staff {
 }
 
 async function cardOf(staff, row) {
-  if (staff.deck[row] < 0) return null;
-  const bytes = Uint8Array.from(atob(byId(`deck-${staff.deck[row]}`).textContent), (each) => each.charCodeAt(0));
+  const holder = [...document.querySelectorAll("[data-ids]")].find((each) => each.dataset.ids.split("\t").includes(staff.id[row]));
+  if (!holder) return null;
+  const bytes = Uint8Array.from(atob(holder.textContent), (each) => each.charCodeAt(0));
   const deck = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
   const [results, goals, comment, language, letter] = deck[staff.id[row]];
   return { results, goals, comment, language, letter };
