@@ -18,7 +18,7 @@ from appraisal.letters.style import Style
 from appraisal.records.assessment import Assessment
 from appraisal.records.edition import Approved
 from appraisal.records.packs import Pack, Team
-lazy from appraisal.letters.pdf.splicing import Source, Splice
+lazy from appraisal.letters.pdf.splicing import Splice
 
 Letters = Mapping[str, str]  # each one's hash, by id
 
@@ -74,9 +74,8 @@ class Packer:
         pdf, starts = self.printer.sections(html, self._style(team), team.manager)
         _ = self.markup.books.of(team.language).gettext
         whole = Splice(_("Team pack, {period}", period=self.markup.config.period))
-        briefs = Source(pdf)
-        whole.add(briefs, briefs.pages[: starts[0]])
+        briefs = whole.take(pdf)
+        whole.add(briefs[: starts[0]])
         for person, (start, end) in zip(people, pairwise([*starts, None]), strict=True):
-            whole.add(briefs, briefs.pages[start:end])
-            whole.add(letter := Source(self.letter(person.id)), letter.pages)
+            whole.add([*briefs[start:end], *whole.take(self.letter(person.id))])
         return whole.finished()

@@ -16,6 +16,8 @@ from appraisal.letters.pdf.objects import INFO, PAGES, STREAM, File, Object, ren
 _REFERENCE = re.compile(rb"(\d+) 0 R\b")
 _PAGE = ("MediaBox", "Resources", "Contents")  # its links and its tags are left behind
 
+Page = dict[str, bytes]
+
 
 class Source:
     def __init__(self, pdf: bytes) -> None:
@@ -62,24 +64,24 @@ class Splice:
         self.objects: list[Object] = [(b"", b"")] * INFO  # the first are filled in at the end
         self.known: dict[Object, int] = {}
 
-    def add(self, source: Source, pages: Iterable[bytes]) -> None:
+    def take(self, pdf: bytes) -> list[Page]:
+        """Stores what its pages need. They are then ready to add."""
+        source = Source(pdf)
+
         @cache
         def copy(number: int) -> int:
             head, data = source[number]
             return self._stored((renumbered(head, copy), data))
 
+        return [
+            {key: renumbered(_entry(page, key), copy) for key in _PAGE} for page in source.pages
+        ]
+
+    def add(self, pages: Iterable[Page]) -> None:
         for page in pages:
-            entries = (b"/%b %b" % (key.encode(), _entry(page, key)) for key in _PAGE)
-            self._add_page(renumbered(b"".join(entries), copy))
-
-    def end_sheet(self, source: Source) -> None:
-        """So that what follows starts a new one, when both sides are printed on."""
-        if len(self.pages) % 2:
-            self._add_page(b"/MediaBox %b/Resources<<>>" % _entry(source.pages[-1], "MediaBox"))
-
-    def _add_page(self, entries: bytes) -> None:
-        self.objects.append((b"<</Type/Page/Parent %d 0 R%b>>" % (PAGES, entries), b""))
-        self.pages.append(len(self.objects))
+            entries = b"".join(b"/%b %b" % (key.encode(), each) for key, each in page.items())
+            self.objects.append((b"<</Type/Page/Parent %d 0 R%b>>" % (PAGES, entries), b""))
+            self.pages.append(len(self.objects))
 
     def _stored(self, made: Object) -> int:
         if made not in self.known:
@@ -93,8 +95,9 @@ class Splice:
 
 
 def on_new_sheets(title: str, pdfs: Iterable[bytes]) -> bytes:
+    """Each starts a sheet, when both sides are printed on."""
     whole = Splice(title)
-    for source in map(Source, pdfs):
-        whole.add(source, source.pages)
-        whole.end_sheet(source)
+    for pages in map(whole.take, pdfs):
+        blank = {"MediaBox": pages[-1]["MediaBox"], "Resources": b"<<>>"}
+        whole.add([*pages, *[blank] * (len(pages) % 2)])
     return whole.finished()
