@@ -12,9 +12,9 @@ from appraisal.base.quantities import PERCENT, Affix, affix, comparable, unit_wo
 from appraisal.config.settings import Config, Indicator
 from appraisal.maths.table import Floats
 from appraisal.records.model import FamilyModel, Model
-from appraisal.records.roster import ASSESSED, NO_GRADE, Cohort, Roster, is_overridden
+from appraisal.records.roster import ASSESSED, NO_GRADE, NOT_SCORED, Cohort, Roster, is_overridden
 
-UNSCORED = "no score: over half of the weight is missing"
+UNSCORED = f"{NOT_SCORED}: over half of the weight is missing"
 
 
 def grade_people(config: Config, roster: Roster, model: Model) -> pd.DataFrame:
@@ -52,7 +52,7 @@ def grade_people(config: Config, roster: Roster, model: Model) -> pd.DataFrame:
     people["grade"] = people["override"].where(overridden, people["original"])
     graded = people["grade"] != NO_GRADE
     people["status"] = people["status"].mask(
-        eligible & ~graded, UNSCORED if own is None else "no score"
+        eligible & ~graded, UNSCORED if own is None else NOT_SCORED
     )
     people["grade_source"] = np.select([overridden, graded], ["override", config.grading], "")
     people["letter"] = np.where(graded, np.array(letter_names(people["id"].tolist()), object), "")

@@ -14,6 +14,7 @@ from appraisal.maths.table import Flags
 
 ASSESSED = "assessed"
 NOT_RATED = "not rated"
+NOT_SCORED = "no score"
 EXCLUDED, ABSENT = "excluded: ", "not in "  # before the reason, and the table
 NO_GRADE = -1
 

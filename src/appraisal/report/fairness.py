@@ -84,7 +84,8 @@ class Grouping:
         _, own = words.gettext, [values[row] for row in rows]
         pooled = pool_small(_banded(own, words), _("Other or not stated"), _MOST_GROUPS, words)
         # Padded, so that the bands go by number: 9 comes before 40.
-        keys = pd.Series([re.sub(r"^\d+", lambda n: n[0].zfill(20), each) for each in own])
+        padded = {each: re.sub(r"^\d+", lambda n: n[0].zfill(20), each) for each in set(own)}
+        keys = pd.Series([padded[each] for each in own])
         names = keys.groupby(pooled).max().sort_values(kind="stable").index
         places = np.full(len(values), -1)
         places[rows] = names.get_indexer(pd.Index(pooled))

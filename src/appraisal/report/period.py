@@ -11,7 +11,7 @@ from appraisal.config.settings import Config
 from appraisal.maths.table import Floats
 from appraisal.records.earlier import EarlierPeriod
 from appraisal.records.model import Guide, Model
-from appraisal.records.roster import ASSESSED, NO_GRADE, NOT_RATED, Roster
+from appraisal.records.roster import ASSESSED, NO_GRADE, NOT_RATED, NOT_SCORED, Roster
 from appraisal.records.teams import givers
 from appraisal.report import managers
 from appraisal.report.distribution import counts_by
@@ -43,7 +43,7 @@ class Report:
     @cached_property
     def may_decide(self) -> pd.Series[bool]:
         """Whether the panel may give each person a grade."""
-        lacks_grade = self.people["status"].str.startswith((NOT_RATED, "no score"))
+        lacks_grade = self.people["status"].str.startswith((NOT_RATED, NOT_SCORED))
         return (self.people["grade"] != NO_GRADE) | lacks_grade
 
     @cached_property
